@@ -1,6 +1,6 @@
 import type { BackendName } from './backends/backend.ts';
 import type { BackendChoice, GpuSource } from './backends/select.ts';
-import { parseDictionary } from './engine/dictionary.ts';
+import { parseDictionary } from './formats/dictionary.ts';
 import { Engine } from './engine/engine.ts';
 import type { DictionaryEntry, Entity, ExplainOptions, Lattice } from './engine/types.ts';
 import { BUNDLED_MODELS, isBundled, type ModelSource } from './model/bundled.ts';

@@ -4,7 +4,7 @@ import { EXAMPLES, openExample } from './document/examples.ts';
 import { activeDocument } from './document/store.ts';
 import { startEngine } from './models/store.ts';
 import { keepForOffline } from './offline/register.ts';
-import { reportError } from './shell/alerts.ts';
+import { reportError } from './ui/alerts.ts';
 import { App } from './shell/App.tsx';
 import { keepWork, restoreWork } from './storage/keeper.ts';
 

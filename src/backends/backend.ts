@@ -1,5 +1,5 @@
 import type { CrfWeights, Model } from '../model/model.ts';
-import type { Trainer, TrainerState } from '../train/trainer.ts';
+import type { Trainer, TrainerState } from './training/trainer.ts';
 
 export const BACKEND_NAMES = ['webgpu', 'wasm', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];

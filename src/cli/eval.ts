@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { labelledParser } from '../corpus/read/index.ts';
-import { parseOptionsFor } from '../corpus/read/tokens.ts';
-import { type Score, Scorer, type Scores } from '../corpus/score.ts';
-import { foreignTypes, mapTypes, parseTypeMap } from '../corpus/type-map.ts';
+import { labelledParser } from '../formats/labelled/index.ts';
+import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import { type Score, Scorer, type Scores } from '../scoring/score.ts';
+import { foreignTypes, mapTypes, parseTypeMap } from '../scoring/type-map.ts';
 import { nameOf, readLines, totalBytes } from './input.ts';
 import { parseBatches, SAMPLE_LINES } from './passages.ts';
 import { openEngine } from './platform.ts';

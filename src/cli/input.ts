@@ -3,9 +3,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
-import { createDecoder, damagedGzip, isGzip } from '../documents/decode.ts';
-import { type Extracted, extractText, isDocument } from '../documents/extract.ts';
-import { createLineSplitter } from '../documents/lines.ts';
+import { createDecoder, damagedGzip, isGzip } from '../formats/read/decode.ts';
+import { type Extracted, extractText, isDocument } from '../formats/read/extract.ts';
+import { createLineSplitter } from '../formats/read/lines.ts';
 
 export const STANDARD_INPUT = '-';
 const CHUNK_BYTES = 1 << 16;

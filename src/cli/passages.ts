@@ -1,9 +1,9 @@
-import { type InputFormat, inputFormat } from '../corpus/formats.ts';
-import { labelledParser } from '../corpus/read/index.ts';
-import { csvParser } from '../documents/csv.ts';
-import { describeSkipped } from '../documents/extract.ts';
-import { feed, type LineParser, type Numbered, sampleOf } from '../documents/lines.ts';
-import { createLineJoiner } from '../documents/paragraphs.ts';
+import { type InputFormat, inputFormat } from '../formats/read/formats.ts';
+import { labelledParser } from '../formats/labelled/index.ts';
+import { csvParser } from '../formats/read/csv.ts';
+import { describeSkipped } from '../formats/read/extract.ts';
+import { feed, type LineParser, type Numbered, sampleOf } from '../formats/read/lines.ts';
+import { createLineJoiner } from '../formats/read/paragraphs.ts';
 import { looksWrapped } from '../text/sentences.ts';
 import { type LineOptions, nameOf, readLines, STANDARD_INPUT } from './input.ts';
 import { warn } from './terminal.ts';

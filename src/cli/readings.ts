@@ -1,4 +1,4 @@
-import type { Reading } from '../corpus/write/writer.ts';
+import type { Reading } from '../formats/write/writer.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { TagTextsOptions } from '../engine/texts.ts';
 import { splitSentences } from '../text/sentences.ts';

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { INPUT_FORMATS, type InputFormat } from '../corpus/formats.ts';
-import { tagsEveryWord } from '../corpus/labelled.ts';
-import { parseOptionsFor } from '../corpus/read/tokens.ts';
-import { EXPORT_FORMATS, type ExportFormat } from '../corpus/write/index.ts';
-import { maskingCaveat } from '../corpus/write/masked.ts';
-import type { TaggedPassage, Writer } from '../corpus/write/writer.ts';
+import { INPUT_FORMATS, type InputFormat } from '../formats/read/formats.ts';
+import { tagsEveryWord } from '../formats/labelled/labelled.ts';
+import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
+import { maskingCaveat } from '../formats/write/masked.ts';
+import type { TaggedPassage, Writer } from '../formats/write/writer.ts';
 import type { Engine } from '../engine/engine.ts';
 import { MAX_NBEST } from '../engine/explain.ts';
 import { messageOf } from '../errors.ts';

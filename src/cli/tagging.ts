@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { decodeText } from '../documents/decode.ts';
-import { parseDictionary } from '../engine/dictionary.ts';
+import { decodeText } from '../formats/read/decode.ts';
+import { parseDictionary } from '../formats/dictionary.ts';
 import type { TagTextsOptions } from '../engine/texts.ts';
 import type { TaggerOptions } from '../tagger.ts';
 import { readWhole } from './input.ts';

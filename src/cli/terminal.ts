@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import { styleText } from 'node:util';
-import { segments, type TaggedPassage, type Writer, type WriterOptions } from '../corpus/write/writer.ts';
+import { segments, type TaggedPassage, type Writer, type WriterOptions } from '../formats/write/writer.ts';
 import { UNTYPED } from '../crf/scheme.ts';
 
 /** Control characters, and those that reorder text, are shown by their code and not obeyed. */

@@ -1,4 +1,4 @@
-import { decodeText } from '../documents/decode.ts';
+import { decodeText } from '../formats/read/decode.ts';
 import { LIMITS } from '../model/model.ts';
 import type { Contents } from './containers/contents.ts';
 import { readContainer } from './containers/index.ts';

@@ -1,7 +1,7 @@
-import type { LabelledText } from '../corpus/labelled.ts';
-import { readLabelled } from '../corpus/read/index.ts';
-import { parseOptionsFor } from '../corpus/read/tokens.ts';
-import { Scorer } from '../corpus/score.ts';
+import type { LabelledText } from '../formats/labelled/labelled.ts';
+import { readLabelled } from '../formats/labelled/index.ts';
+import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import { Scorer } from '../scoring/score.ts';
 import { Engine } from '../engine/engine.ts';
 import type { Model } from '../model/model.ts';
 import { ImportError } from './notes.ts';

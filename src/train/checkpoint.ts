@@ -1,6 +1,6 @@
 import { readModel, writeModel } from '../model/file.ts';
 import { readSafetensors, storedTensor, valuesOf, writeSafetensors } from '../model/safetensors.ts';
-import { flatWeights } from './parameters.ts';
+import { flatWeights } from '../backends/training/parameters.ts';
 import { currentModel, type Run, type Sentences } from './run.ts';
 
 const METADATA_KEY = 'zhuanming.checkpoint';

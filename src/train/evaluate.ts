@@ -1,5 +1,5 @@
 import { type Backend, IMPOSSIBLE } from '../backends/backend.ts';
-import { Scorer } from '../corpus/score.ts';
+import { Scorer } from '../scoring/score.ts';
 import type { Model } from '../model/model.ts';
 import type { Example, Labeller } from './data/examples.ts';
 import type { Evaluation } from './run.ts';

@@ -3,7 +3,7 @@ import { messageOf } from '../errors.ts';
 import { LIMITS } from '../model/model.ts';
 import { Labeller } from './data/examples.ts';
 import { evaluate } from './evaluate.ts';
-import { layoutOf } from './parameters.ts';
+import { layoutOf } from '../backends/training/parameters.ts';
 import { afterEpoch, afterStep, Divergence } from './progress.ts';
 import { currentModel, type Progress, type Run, stepsPerEpoch, totalSteps } from './run.ts';
 import { createSteps } from './steps.ts';

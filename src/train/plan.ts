@@ -2,7 +2,7 @@ import { parseScheme } from '../crf/scheme.ts';
 import type { Model } from '../model/model.ts';
 import { Labeller } from './data/examples.ts';
 import { holdOut, trainingSentences, type TrainingText, typesOf } from './data/sentences.ts';
-import { initialState } from './parameters.ts';
+import { initialState } from '../backends/training/parameters.ts';
 import { seededRandom } from './random.ts';
 import type { Run } from './run.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Evaluation, Progress, Run } from './run.ts';
 import { totalSteps } from './run.ts';
-import type { Step, StepResult } from './trainer.ts';
+import type { Step, StepResult } from '../backends/training/trainer.ts';
 
 const CURVE_POINTS = 200;
 const FEWEST_STEPS_A_POINT = 4;

@@ -1,4 +1,4 @@
-import { hash } from './dropout.ts';
+import { hash } from '../backends/training/dropout.ts';
 
 /** Uniform in [0, 1). */
 export type Random = () => number;

@@ -1,8 +1,8 @@
 import type { Model } from '../model/model.ts';
-import { withWeights } from './parameters.ts';
+import { withWeights } from '../backends/training/parameters.ts';
 import type { TrainingText } from './data/sentences.ts';
 import type { Settings } from './settings.ts';
-import type { TrainerState } from './trainer.ts';
+import type { TrainerState } from '../backends/training/trainer.ts';
 
 /** A training run at one moment: all that is needed to go on from there. It is never changed in place. */
 export interface Run {

@@ -1,7 +1,7 @@
 import type { Example, Labeller } from './data/examples.ts';
 import { type Random, seededRandom, shuffled } from './random.ts';
 import { type Run, stepsPerEpoch, totalSteps } from './run.ts';
-import type { Step } from './trainer.ts';
+import type { Step } from '../backends/training/trainer.ts';
 
 /** The share of the run over which the rate climbs to its peak, before it falls in a line to 0. */
 const WARM_UP = 0.03;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createTagger } from '../../src/cli/library.ts';
-import { parseDictionary } from '../../src/engine/dictionary.ts';
+import { parseDictionary } from '../../src/formats/dictionary.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { joinWindows } from '../../src/engine/windows.ts';
 import { writeModel } from '../../src/model/file.ts';

@@ -1,5 +1,5 @@
 import { zeros } from '../../src/model/matrix.ts';
-import { layoutOf, withWeights } from '../../src/train/parameters.ts';
+import { layoutOf, withWeights } from '../../src/backends/training/parameters.ts';
 import { seededRandom, uniform } from '../../src/train/random.ts';
 
 export const rates = (rate) => ({ embedding: rate, recurrent: rate, dense: rate, crf: rate });

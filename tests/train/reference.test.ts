@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { dropoutAt, dropoutFactor } from '../../src/train/dropout.ts';
-import { flatWeights } from '../../src/train/parameters.ts';
-import { lossAndGradients } from '../../src/train/reference/loss.ts';
-import { createReferenceTrainer } from '../../src/train/reference/trainer.ts';
-import { lossScale } from '../../src/train/trainer.ts';
+import { dropoutAt, dropoutFactor } from '../../src/backends/training/dropout.ts';
+import { flatWeights } from '../../src/backends/training/parameters.ts';
+import { lossAndGradients } from '../../src/backends/reference/training/loss.ts';
+import { createReferenceTrainer } from '../../src/backends/reference/training/trainer.ts';
+import { lossScale } from '../../src/backends/training/trainer.ts';
 import { randomStep, SMALL_CASES } from './cases.ts';
 import { describeTrainer, expectClose } from './suite.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { initialState, layoutOf, viewOf, withWeights } from '../../src/train/parameters.ts';
-import { createReferenceTrainer } from '../../src/train/reference/trainer.ts';
-import { ADAM } from '../../src/train/trainer.ts';
+import { initialState, layoutOf, viewOf, withWeights } from '../../src/backends/training/parameters.ts';
+import { createReferenceTrainer } from '../../src/backends/reference/training/trainer.ts';
+import { ADAM } from '../../src/backends/training/trainer.ts';
 import { LARGER_CASES, offsetsOf, randomStep, rates, shapedModel, SMALL_CASES } from './cases.ts';
 
 const pytorch = JSON.parse(readFileSync(new URL('../fixtures/train/pytorch.json', import.meta.url), 'utf8'));

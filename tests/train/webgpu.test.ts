@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { initialState } from '../../src/train/parameters.ts';
-import { createReferenceTrainer } from '../../src/train/reference/trainer.ts';
+import { initialState } from '../../src/backends/training/parameters.ts';
+import { createReferenceTrainer } from '../../src/backends/reference/training/trainer.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { openWatched } from '../support/gpu.ts';
 import { randomModel } from '../support/models.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
 import { TOLERANCE } from '../../benchmark/measure.ts';
-import { notify, reportError } from '../shell/alerts.ts';
+import { notify, reportError } from '../ui/alerts.ts';
 import { Button, formatCount, Note, Progress, Row, Section, Table } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import { type Column, measure, stop, useBenchmark } from './store.ts';

@@ -7,7 +7,7 @@ import { sameRange, shifted } from '../document/ranges.ts';
 import { useSelection } from '../document/selection.ts';
 import { activeDocument, type Range } from '../document/store.ts';
 import { analysisOf } from '../document/tagging.ts';
-import { notify } from '../shell/alerts.ts';
+import { notify } from '../ui/alerts.ts';
 import { correct } from './history.ts';
 import { useMessages } from './messages.ts';
 import { occurrences, withCorrections } from './spans.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { decodeText } from '../../documents/decode.ts';
+import { decodeText } from '../../formats/read/decode.ts';
 import { allAnalyses, useTagging } from '../document/tagging.ts';
-import { reportError } from '../shell/alerts.ts';
+import { reportError } from '../ui/alerts.ts';
 import {
   Button,
   download,

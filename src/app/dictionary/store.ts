@@ -1,6 +1,6 @@
 import { dsvFormat } from 'd3-dsv';
 import { create } from 'zustand';
-import { type ParsedDictionary, parseDictionary } from '../../engine/dictionary.ts';
+import { type ParsedDictionary, parseDictionary } from '../../formats/dictionary.ts';
 import { dictionaryKey } from '../../engine/overrides.ts';
 import type { DictionaryEntry } from '../../engine/types.ts';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useLanguage } from '../i18n/index.ts';
-import { notify } from '../shell/alerts.ts';
+import { notify } from '../ui/alerts.ts';
 import { takeFiles } from '../shell/drop.ts';
 import { Button, FileButton, formatCount, Icon, MenuItem, Popover } from '../ui/index.ts';
 import styles from './Editor.module.css';

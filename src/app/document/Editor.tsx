@@ -1,7 +1,7 @@
 import { type ClipboardEvent, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { codePointLength } from '../../text/offsets.ts';
 import { looksWrapped } from '../../text/sentences.ts';
-import { notify, reportError } from '../shell/alerts.ts';
+import { notify, reportError } from '../ui/alerts.ts';
 import { Switch } from '../ui/index.ts';
 import { editText, selectIn, selectText } from './cursor.ts';
 import { sharedEnds } from './edit.ts';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { useDictionary } from '../dictionary/store.ts';
 import { parallelism, tagSentences, useEngine } from '../engine/store.ts';
-import { reportError } from '../shell/alerts.ts';
+import { reportError } from '../ui/alerts.ts';
 import { Analysis, type Job } from './analysis.ts';
 import { sharedEnds } from './edit.ts';
 import { activeDocument, type TextDocument, useDocuments } from './store.ts';

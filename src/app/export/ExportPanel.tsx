@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { tagsEveryWord } from '../../corpus/labelled.ts';
-import { EXPORT_FORMATS, type ExportFormat } from '../../corpus/write/index.ts';
-import { labellingInterface } from '../../corpus/write/json.ts';
+import { tagsEveryWord } from '../../formats/labelled/labelled.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../formats/write/index.ts';
+import { labellingInterface } from '../../formats/write/json.ts';
 import { useDocuments } from '../document/store.ts';
 import { useEngine } from '../engine/store.ts';
-import { reportError } from '../shell/alerts.ts';
+import { reportError } from '../ui/alerts.ts';
 import { Button, Note, Progress, Section, Segmented } from '../ui/index.ts';
 import styles from './ExportPanel.module.css';
 import { useMessages } from './messages.ts';

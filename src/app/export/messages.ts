@@ -1,4 +1,4 @@
-import { maskingCaveat } from '../../corpus/write/masked.ts';
+import { maskingCaveat } from '../../formats/write/masked.ts';
 import { defineMessages } from '../i18n/index.ts';
 
 export const useMessages = defineMessages({

@@ -1,5 +1,5 @@
-import { EXPORT_FORMATS, type ExportFormat, exportPassages } from '../../corpus/write/index.ts';
-import { passagesOf } from '../../corpus/write/passages.ts';
+import { EXPORT_FORMATS, type ExportFormat, exportPassages } from '../../formats/write/index.ts';
+import { passagesOf } from '../../formats/write/passages.ts';
 import { pacer, readDocuments } from '../document/results.ts';
 import { useEngine } from '../engine/store.ts';
 import { download } from '../ui/index.ts';

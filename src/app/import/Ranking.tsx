@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { LabelledText } from '../../corpus/labelled.ts';
-import { passagesOf } from '../../corpus/write/passages.ts';
+import type { LabelledText } from '../../formats/labelled/labelled.ts';
+import { passagesOf } from '../../formats/write/passages.ts';
 import { MAX_RANKED_SENTENCES, shortlist, type Trial } from '../../import/trials.ts';
 import { SETTINGS, type SettingName } from '../../import/settings.ts';
 import { activeDocument, type TextDocument, useDocuments } from '../document/store.ts';

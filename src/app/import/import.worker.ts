@@ -1,5 +1,5 @@
 import { expose } from 'comlink';
-import type { LabelledText } from '../../corpus/labelled.ts';
+import type { LabelledText } from '../../formats/labelled/labelled.ts';
 import type { InputFile } from '../../import/files.ts';
 import type { Trial } from '../../import/trials.ts';
 import type { Report } from '../../import/report.ts';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { newId } from '../document/store.ts';
 import { chooseBackend, currentModelFile, loadModel, useEngine } from '../engine/store.ts';
-import { reportError } from '../shell/alerts.ts';
+import { reportError } from '../ui/alerts.ts';
 
 /** Entities come from the chosen model; the other two from the bundled `words`. */
 export type View = 'entities' | 'words' | 'partsOfSpeech';

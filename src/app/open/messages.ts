@@ -1,4 +1,4 @@
-import { describeSkipped, type Extracted, type SkippedPart } from '../../documents/extract.ts';
+import { describeSkipped, type Extracted, type SkippedPart } from '../../formats/read/extract.ts';
 import { defineMessages } from '../i18n/index.ts';
 
 const PARTS_ZH: Record<SkippedPart, string> = {

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
-import { type FileOptions, readWholeFile, type WholeFile } from '../../corpus/whole-file.ts';
-import { unzipped } from '../../documents/decode.ts';
-import { FileError, type FileProblem } from '../../documents/errors.ts';
+import { type FileOptions, readWholeFile, type WholeFile } from '../../formats/read/whole-file.ts';
+import { unzipped } from '../../formats/read/decode.ts';
+import { FileError, type FileProblem } from '../../formats/errors.ts';
 
 /** One way to read a file again, with what that would give. */
 export interface Choice {

@@ -1,10 +1,10 @@
 import { create } from 'zustand';
-import { parseOptionsFor } from '../../corpus/read/tokens.ts';
-import type { FileOptions, WholeFile } from '../../corpus/whole-file.ts';
+import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
+import type { FileOptions, WholeFile } from '../../formats/read/whole-file.ts';
 import { addDocuments, checkSize, closeDocument, useDocuments } from '../document/store.ts';
 import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
-import { dismiss, notify, reportError, useAlerts } from '../shell/alerts.ts';
+import { dismiss, notify, reportError, useAlerts } from '../ui/alerts.ts';
 import { closePanel, openPanel, usePanel } from '../shell/panels.ts';
 import { useMessages } from './messages.ts';
 import type { Choice, Read, Refusal } from './open.worker.ts';

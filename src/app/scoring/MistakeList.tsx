@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { type Mistake, MISTAKE_KINDS, type MistakeKind } from '../../corpus/mistakes.ts';
+import { type Mistake, MISTAKE_KINDS, type MistakeKind } from '../../scoring/mistakes.ts';
 import { UNTYPED } from '../../crf/scheme.ts';
 import { codePointSlicer } from '../../text/offsets.ts';
 import type { Range, Span } from '../document/store.ts';

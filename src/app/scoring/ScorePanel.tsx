@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { foreignTypes, mapTypes, type TypeMap } from '../../corpus/type-map.ts';
+import { foreignTypes, mapTypes, type TypeMap } from '../../scoring/type-map.ts';
 import { selectIn } from '../document/cursor.ts';
 import { useSelection } from '../document/selection.ts';
 import {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Score, Scores } from '../../corpus/score.ts';
+import type { Score, Scores } from '../../scoring/score.ts';
 import { formatCount, Table, TypeChip } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import styles from './Scoring.module.css';

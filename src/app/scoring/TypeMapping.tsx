@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { parseTypeMap, type TypeMap } from '../../corpus/type-map.ts';
-import { decodeText } from '../../documents/decode.ts';
-import { reportError } from '../shell/alerts.ts';
+import { parseTypeMap, type TypeMap } from '../../scoring/type-map.ts';
+import { decodeText } from '../../formats/read/decode.ts';
+import { reportError } from '../ui/alerts.ts';
 import { FileButton, Section, typeName } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import styles from './Scoring.module.css';

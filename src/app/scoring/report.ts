@@ -1,6 +1,6 @@
-import { findMistakes, type Mistake, pairMistakes } from '../../corpus/mistakes.ts';
-import { Scorer, type Scores } from '../../corpus/score.ts';
-import { mapTypes, type TypeMap } from '../../corpus/type-map.ts';
+import { findMistakes, type Mistake, pairMistakes } from '../../scoring/mistakes.ts';
+import { Scorer, type Scores } from '../../scoring/score.ts';
+import { mapTypes, type TypeMap } from '../../scoring/type-map.ts';
 import { UNTYPED } from '../../crf/scheme.ts';
 import { firstWhere } from '../document/ranges.ts';
 import { pacer } from '../document/results.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { reportError } from './alerts.ts';
+import { reportError } from '../ui/alerts.ts';
 import { filesOf, takeFiles } from './drop.ts';
 import { useMessages } from './messages.ts';
 import styles from './overlays.module.css';

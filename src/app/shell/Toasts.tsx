@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from 'react';
 import { Button, Icon } from '../ui/index.ts';
-import { type Alert, dismiss, useAlerts } from './alerts.ts';
+import { type Alert, dismiss, useAlerts } from '../ui/alerts.ts';
 import { useMessages } from './messages.ts';
 import styles from './overlays.module.css';
 

@@ -1,7 +1,7 @@
 import { importFiles, isImportWaiting } from '../import/index.ts';
 import { adoptModel } from '../models/store.ts';
 import { openFiles } from '../open/index.ts';
-import { notify, reportError } from './alerts.ts';
+import { notify, reportError } from '../ui/alerts.ts';
 import { useMessages } from './messages.ts';
 
 /** Where a dropped or picked file belongs. */

@@ -2,7 +2,7 @@ import type { ComponentType } from 'react';
 import { create } from 'zustand';
 import type { Language } from '../i18n/index.ts';
 
-export { notify, reportError } from './alerts.ts';
+export { notify, reportError } from '../ui/alerts.ts';
 
 /** The shell draws a panel's title, close button, padding and scrolling, and stacks its `Section`s. */
 export interface Panel {

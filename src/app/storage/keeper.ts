@@ -4,7 +4,7 @@ import { setDictionary, useDictionary } from '../dictionary/store.ts';
 import { newId, type TextDocument, useDocuments } from '../document/store.ts';
 import { useLanguage } from '../i18n/index.ts';
 import { useModels } from '../models/store.ts';
-import { notify, reportError } from '../shell/alerts.ts';
+import { notify, reportError } from '../ui/alerts.ts';
 import { offerUnfinishedTraining } from '../train/stored.ts';
 import { LAYOUT_VERSION, type Records, type Settings, transact, type Transaction } from './database.ts';
 import { useMessages } from './messages.ts';

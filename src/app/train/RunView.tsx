@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { segments } from '../../corpus/write/writer.ts';
+import { segments } from '../../formats/write/writer.ts';
 import { TransitionMap } from '../lattice/tools/TransitionMap.tsx';
 import { Note, Section, typeStyle, useTypeName } from '../ui/index.ts';
 import { Controls } from './Controls.tsx';

@@ -1,7 +1,7 @@
 import { expose } from 'comlink';
 import { type BackendChoice, browserGpu, createBackend, resolveBackend } from '../../backends/select.ts';
-import { readLabelled } from '../../corpus/read/index.ts';
-import { parseOptionsFor } from '../../corpus/read/tokens.ts';
+import { readLabelled } from '../../formats/labelled/index.ts';
+import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
 import { Engine } from '../../engine/engine.ts';
 import { readModel, writeModel } from '../../model/file.ts';
 import { rowsOf } from '../../model/matrix.ts';

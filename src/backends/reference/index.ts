@@ -28,7 +28,7 @@ export function createReferenceBackend(): Backend {
     device: 'CPU, f64',
     load: async (model) => load(model),
     train: async (model, state) =>
-      (await import('../../train/reference/trainer.ts')).createReferenceTrainer(model, state),
+      (await import('./training/trainer.ts')).createReferenceTrainer(model, state),
     dispose() {},
   };
 }

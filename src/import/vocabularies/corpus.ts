@@ -1,6 +1,6 @@
-import { conllLayout } from '../../corpus/read/conll.ts';
-import { labelledParser, unmistakableFormat } from '../../corpus/read/index.ts';
-import { LINE_BREAK, parseLines, sampleOf } from '../../documents/lines.ts';
+import { conllLayout } from '../../formats/labelled/conll.ts';
+import { labelledParser, unmistakableFormat } from '../../formats/labelled/index.ts';
+import { LINE_BREAK, parseLines, sampleOf } from '../../formats/read/lines.ts';
 import { listTable, type Table } from './table.ts';
 
 /** The tables that a training script could have built from this corpus, in each of the usual orders. */

@@ -1,7 +1,7 @@
 import builds from 'virtual:kernels/training';
 import type { Model } from '../../../model/model.ts';
-import { layoutOf } from '../../../train/parameters.ts';
-import type { Step, StepResult, Trainer, TrainerState } from '../../../train/trainer.ts';
+import { layoutOf } from '../../training/parameters.ts';
+import type { Step, StepResult, Trainer, TrainerState } from '../../training/trainer.ts';
 import { compile, type TrainingKernels } from '../kernels.ts';
 import { disposable, Machine } from '../machine.ts';
 import { outputParts, widestVector } from '../padding.ts';

@@ -1,8 +1,8 @@
 import type { DenseActivation } from '../../../model/model.ts';
-import { dropoutAt } from '../../../train/dropout.ts';
-import type { Slot } from '../../../train/parameters.ts';
-import { usedRows } from '../../../train/rows.ts';
-import type { Step } from '../../../train/trainer.ts';
+import { dropoutAt } from '../../training/dropout.ts';
+import type { Slot } from '../../training/parameters.ts';
+import { usedRows } from '../../training/rows.ts';
+import type { Step } from '../../training/trainer.ts';
 import { placeBags, sumBags } from '../inputs.ts';
 import { ACTIVATIONS } from '../kernels.ts';
 import { from, padded, type Block } from '../machine.ts';

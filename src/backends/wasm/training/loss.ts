@@ -1,5 +1,5 @@
-import type { Layout } from '../../../train/parameters.ts';
-import { lossScale } from '../../../train/trainer.ts';
+import type { Layout } from '../../training/parameters.ts';
+import { lossScale } from '../../training/trainer.ts';
 import { Chain, forEachRange } from '../chain.ts';
 import { from, type Block } from '../machine.ts';
 import type { Context } from './layers.ts';

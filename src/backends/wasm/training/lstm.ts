@@ -1,5 +1,5 @@
 import { unitsOf, type RecurrentLayer } from '../../../model/model.ts';
-import type { Layout } from '../../../train/parameters.ts';
+import type { Layout } from '../../training/parameters.ts';
 import { ACTIVATIONS } from '../kernels.ts';
 import { from, padded, type Block } from '../machine.ts';
 import { gateParts, paddedLength, type Parts } from '../padding.ts';

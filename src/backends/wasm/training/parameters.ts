@@ -1,5 +1,5 @@
-import { viewOf, type Group, type Slot } from '../../../train/parameters.ts';
-import { ADAM, adamCorrections, type Step, type TrainerState } from '../../../train/trainer.ts';
+import { viewOf, type Group, type Slot } from '../../training/parameters.ts';
+import { ADAM, adamCorrections, type Step, type TrainerState } from '../../training/trainer.ts';
 import type { TrainingKernels } from '../kernels.ts';
 import { from, type Block, type Machine } from '../machine.ts';
 import { forEachRun, paddedLength, type Parts } from '../padding.ts';

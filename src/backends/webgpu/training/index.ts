@@ -1,5 +1,5 @@
 import type { Model } from '../../../model/model.ts';
-import type { Trainer, TrainerState } from '../../../train/trainer.ts';
+import type { Trainer, TrainerState } from '../../training/trainer.ts';
 import type { Gpu } from '../gpu.ts';
 import { Job } from '../job.ts';
 import { biasLayout, blocks, denseLayout, inputLayout, outputColumns, vectorLayout } from '../layout.ts';

@@ -6,7 +6,7 @@ import emissionGradient from '../../../../shaders/training/emission-gradient.wgs
 import permute from '../../../../shaders/training/permute.wgsl?raw';
 import sumRows from '../../../../shaders/training/sum-rows.wgsl?raw';
 import sumSquares from '../../../../shaders/training/sum-squares.wgsl?raw';
-import { ADAM } from '../../../train/trainer.ts';
+import { ADAM } from '../../training/trainer.ts';
 import { compileForTags } from '../crf.ts';
 import { allCompiled, type Gpu, type Kernel } from '../gpu.ts';
 import type { Job } from '../job.ts';

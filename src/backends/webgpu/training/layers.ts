@@ -1,9 +1,9 @@
 import lstmBackward from '../../../../shaders/training/lstm-backward.wgsl?raw';
 import weightGradient from '../../../../shaders/training/weight-gradient.wgsl?raw';
 import { DENSE_ACTIVATIONS, unitsOf, type DenseActivation, type Model } from '../../../model/model.ts';
-import { dropoutAt } from '../../../train/dropout.ts';
-import { usedRows } from '../../../train/rows.ts';
-import type { Step } from '../../../train/trainer.ts';
+import { dropoutAt } from '../../training/dropout.ts';
+import { usedRows } from '../../training/rows.ts';
+import type { Step } from '../../training/trainer.ts';
 import { Embedding } from '../embedding.ts';
 import type { Gpu } from '../gpu.ts';
 import { slices, type Job } from '../job.ts';

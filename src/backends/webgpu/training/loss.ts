@@ -1,4 +1,4 @@
-import { lossScale } from '../../../train/trainer.ts';
+import { lossScale } from '../../training/trainer.ts';
 import { IMPOSSIBLE } from '../../backend.ts';
 import { Chain, compileCrf } from '../crf.ts';
 import { crfLayout, indices, pack, padded } from '../layout.ts';

@@ -1,6 +1,6 @@
 import type { Model } from '../../../model/model.ts';
-import { layoutOf, viewOf, withWeights, type Group } from '../../../train/parameters.ts';
-import { adamCorrections, type Step, type TrainerState } from '../../../train/trainer.ts';
+import { layoutOf, viewOf, withWeights, type Group } from '../../training/parameters.ts';
+import { adamCorrections, type Step, type TrainerState } from '../../training/trainer.ts';
 import { Job } from '../job.ts';
 import { pack, unpack, type Layout } from '../layout.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,0 +1,72 @@
+import type { Batch } from '../backend.ts';
+import { type Reduction, reductionDivisor } from '../../crf/loss.ts';
+import type { Group } from './parameters.ts';
+
+/**
+ * A model's weights and optimizer state on a backend, where they stay between steps. It takes any
+ * channels, any stack of `lstm` layers with any gate activation, and any dense layers.
+ */
+export interface Trainer {
+  /**
+   * One update. Steps take effect in the order of the calls, which may overlap.
+   *
+   * 1. Forward as at prediction, with dropout (dropout.ts) on the input of every recurrent layer and
+   *    on the output of the last.
+   * 2. A sentence's loss is log Z minus the log Z of the paths that the mask allows, over its range.
+   *    The objective is `lossScale(step)` times the sum of these. So its gradient at an emission is
+   *    that scale times (marginal − masked marginal), and 0 outside the ranges.
+   * 3. Clipping: every gradient is multiplied by min(1, clip / (norm + 1e-6)), with one L2 norm over all.
+   * 4. Adam, with its group's rate and the factors of `adamCorrections(step)`:
+   *      m ← β1·m + (1 − β1)·g,  v ← β2·v + (1 − β2)·g²,  w ← w − rate·(m·first) / (√(v·second) + ε).
+   *    Embedding rows that the batch does not name keep their w, m and v (see rows.ts).
+   *
+   * CRF scores at IMPOSSIBLE have a gradient of exactly 0, so they stay forbidden. The same state and
+   * steps give the same bits on one backend.
+   */
+  step(step: Step): Promise<StepResult>;
+  /** A copy of the state after every step called so far. */
+  read(): Promise<TrainerState>;
+  dispose(): void;
+}
+
+/** Three vectors laid out by `layoutOf(model)`. All values are finite. */
+export interface TrainerState {
+  weights: Float32Array; // [parameters]
+  firstMoments: Float32Array; // [parameters] Adam's m
+  secondMoments: Float32Array; // [parameters] Adam's v
+}
+
+export interface Step {
+  batch: Batch;
+  /** 0 forbids a cell. A whole label allows one tag a position. Every sentence keeps a legal path. */
+  mask: Uint8Array; // [positions, tags]
+  reduction: Exclude<Reduction, 'none'>;
+  /** Counts from 1. With `seed`, it decides the dropout. */
+  number: number;
+  seed: number;
+  /** The share of values dropped, in [0, 1). */
+  dropout: number;
+  /** The largest gradient norm; finite. */
+  clip: number;
+  rates: Record<Group, number>;
+}
+
+export interface StepResult {
+  /** Before the update, and unreduced. */
+  losses: Float64Array; // [sentences]
+  /** Before clipping. */
+  gradientNorm: number;
+}
+
+export const ADAM = { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 } as const;
+
+/** The factors that undo the moments' bias towards their starting value of 0. */
+export function adamCorrections({ number }: Pick<Step, 'number'>): { first: number; second: number } {
+  return { first: 1 / (1 - ADAM.beta1 ** number), second: 1 / (1 - ADAM.beta2 ** number) };
+}
+
+/** What the reduction multiplies each sentence's loss by. */
+export function lossScale({ batch: { ranges }, reduction }: Pick<Step, 'batch' | 'reduction'>): number {
+  const lengths = [...ranges].filter((_, index) => index % 2);
+  return 1 / reductionDivisor(reduction, lengths);
+}

@@ -1,0 +1,115 @@
+import { csvParse } from 'd3-dsv';
+import { strToU8 } from 'fflate';
+import { describe, expect, it } from 'vitest';
+import { readLabelled } from '../../src/formats/labelled/index.ts';
+import { exportPassages } from '../../src/formats/write/index.ts';
+import { passagesOf } from '../../src/formats/write/passages.ts';
+
+/** `[name TYPE]` marks an entity. */
+function passage(marked, index = 0) {
+  const entities = [];
+  let text = '';
+  for (const [plain, name, type] of marked.matchAll(/\[(.+?) (\S+?)\]|./gsu)) {
+    const start = [...text].length;
+    text += name ?? plain;
+    if (name)
+      entities.push({ start, end: [...text].length, type, text: name, confidence: 0.75, source: 'model' });
+  }
+  return { text, entities, file: 'a.txt', line: index + 1 };
+}
+
+const write = (format, lines, severalFiles = false) =>
+  [...exportPassages(format, lines.map(passage), { model: { name: 'ner' }, severalFiles })].join('');
+const labelsOf = (lines) =>
+  lines.map(passage).map(({ text, entities }) => ({
+    text,
+    spans: entities.map(({ start, end, type }) => ({ start, end, type })),
+  }));
+
+describe('what we write, we read back', () => {
+  const lines = ['😀[𠮷田 PER]在[北京 LOC][上海 LOC]', '#"{1}",\\[京 LOC]', '没有名字'];
+
+  it.each(['jsonl', 'conll', 'label-studio'])('as %s', (format) => {
+    expect(readLabelled(strToU8(write(format, lines)), 'out')).toEqual(labelsOf(lines));
+  });
+
+  it.each(['jsonl', 'label-studio'])('with its whitespace, as %s', (format) => {
+    const spaced = ['\t [赵\u3000敏 PER]\u2028来\n了 '];
+    expect(readLabelled(strToU8(write(format, spaced)), 'out')).toEqual(labelsOf(spaced));
+  });
+
+  it('without its whitespace, as CoNLL', () => {
+    expect(write('conll', [' [赵\u3000敏 PER] 来', ' '])).toBe('赵\tB-PER\n敏\tI-PER\n来\tO\n\n');
+  });
+});
+
+it('names the file and line in JSONL only when there are several files', () => {
+  expect(write('jsonl', [''])).toBe('{"text":"","entities":[]}\n');
+  expect(write('jsonl', [''], true)).toBe('{"file":"a.txt","line":1,"text":"","entities":[]}\n');
+});
+
+it("writes predictions for Label Studio's named entity template", () => {
+  expect(JSON.parse(write('label-studio', []))).toEqual([]);
+  const value = { start: 1, end: 3, text: '成都', labels: ['LOC'] };
+  expect(JSON.parse(write('label-studio', ['😀[成都 LOC]', '']))).toMatchObject([
+    {
+      data: { text: '😀成都' },
+      predictions: [
+        {
+          model_version: 'ner',
+          score: 0.75,
+          result: [{ from_name: 'label', to_name: 'text', type: 'labels', value }],
+        },
+      ],
+    },
+  ]);
+});
+
+describe('CSV', () => {
+  it('has a byte order mark, CRLF and a row for each entity', () => {
+    expect(write('csv', ['无', '"[成都 LOC]",好'])).toBe(
+      '\ufefffile,line,start,end,type,text,confidence,source,context\r\n' +
+        'a.txt,2,1,3,LOC,成都,0.7500,model,"""成都"",好"\r\n',
+    );
+  });
+
+  it.each(['=1+1', '+1', '-1', '@A1', '＝1'])('keeps %s as text in every cell', (formula) => {
+    const [row] = csvParse(write('csv', [` [${formula} ${formula}]`]));
+    expect(row).toMatchObject({ type: `'${formula}`, text: `'${formula}`, context: `' ${formula}` });
+  });
+});
+
+it('keeps markup as text in HTML', () => {
+  const html = write('html', ['<img src=x onerror=alert(1)>[<b> "><i>]']);
+  expect(html).not.toMatch(/<(img|b|i)[ >]/);
+  expect(html).toContain('data-type="&#34;&#62;&#60;i&#62;"');
+});
+
+describe('a masked copy', () => {
+  it.each([
+    [
+      'one placeholder for each name',
+      ['[赵敏 PER]、[李明 PER]、[赵敏 ORG]在[成都 LOC]'],
+      '[PER1]、[PER2]、[PER1]在[LOC1]',
+    ],
+    [
+      'occurrences that were not tagged, even earlier ones',
+      ['😀赵敏', '', '[赵敏 PER]'],
+      '😀[PER1]\n\n[PER1]',
+    ],
+    ['the longer of two names', ['[北京大学 ORG]，[北京 LOC]大学，北京'], '[ORG1]，[ORG1]，[LOC1]'],
+    ['both of two names that overlap', ['[南京 LOC]，[京东 ORG]，南京东'], '[LOC1]，[ORG1]，[LOC1][ORG1]'],
+    ['other spacing, width and case', ['[赵敏 PER] 赵 敏 [IBM ORG] ｉｂｍ'], '[PER1] [PER1] [ORG1] [ORG1]'],
+    ['a single character only where it is a name', ['其中[中 LOC]方'], '其中[LOC1]方'],
+  ])('has %s', (_, lines, masked) => expect(write('masked', lines)).toBe(`${masked}\n`));
+});
+
+it('cuts a document into lines, but not through an entity', () => {
+  const { text, entities } = passage('😀[赵敏 PER]\r\n\r\n在[北京\n大学 ORG]\n去[成都 LOC]\n');
+  expect([...passagesOf('a.txt', text, entities)]).toEqual([
+    passage('😀[赵敏 PER]', 0),
+    passage('', 1),
+    passage('在[北京\n大学 ORG]', 2),
+    passage('去[成都 LOC]', 4),
+  ]);
+});
