@@ -73,5 +73,16 @@ function placePrefix({ file, line }: Place = {}): string {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error || isProblem(error) ? error.message : String(error);
+}
+
+export function isProblem(value: unknown): value is Problem {
+  return value instanceof Object && 'code' in value && 'values' in value && 'message' in value;
+}
+
+/** Whatever was thrown, as plain data. */
+export function problemOf(error: unknown): Problem {
+  if (!isProblem(error)) return { code: 'unexpected', values: {}, message: messageOf(error) };
+  const { code, values, message, place } = error;
+  return { code, values, message, place };
 }
