@@ -34,14 +34,14 @@ export interface ShiftedScores {
   shifts: Float64Array; // [positions]
 }
 
-/** Everything that decoding can give. The recursions honour the mask. */
+/** Everything that decoding can give. The recursions honour the bias. */
 export interface Outputs {
   /** The best path. Ties go to the lowest tag. */
   path: Uint8Array; // [positions]
   /** Its score, with start and end; at most IMPOSSIBLE / 2 when no path is allowed. */
   score: Float64Array; // [sentences]
   logZ: Float64Array; // [sentences]
-  /** As emitted, without the mask. */
+  /** As emitted, without the bias. */
   emissions: Float32Array | Float64Array; // [positions, tags]
   /** The best prefix that ends at each cell: the start score and its emission included. */
   viterbi: ShiftedScores;
@@ -57,10 +57,17 @@ export interface Outputs {
 export type Output = keyof Outputs;
 
 export interface DecodeOptions {
-  /** 0 forbids a cell. */
+  /** Added to the emissions. −Infinity forbids a cell. */
+  bias?: Float32Array; // [positions, tags]
+  /** @deprecated 0 forbids a cell. Ignored beside `bias`. */
   mask?: Uint8Array; // [positions, tags]
   /** Replaces the model's own for this call. */
   crf?: CrfWeights;
+}
+
+/** The bias that forbids the cells where a mask holds 0. */
+export function asBias(cells?: Uint8Array | Float32Array): Float32Array | undefined {
+  return cells instanceof Uint8Array ? Float32Array.from(cells, (open) => (open ? 0 : -Infinity)) : cells;
 }
 
 /** A model's weights on a backend. Calls may overlap, and results stay valid after later calls. */

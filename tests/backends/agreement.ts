@@ -8,7 +8,6 @@ import {
   type Outputs,
 } from '../../src/backends/backend.ts';
 import { createReferenceBackend } from '../../src/backends/reference/index.ts';
-import { applyMask } from '../../src/crf/mask.ts';
 import { pathScore } from '../../src/crf/score.ts';
 import { crfOf } from '../../src/model/crf-weights.ts';
 import type { Model } from '../../src/model/model.ts';
@@ -103,9 +102,10 @@ export async function expectAgreement(
       close(name, [[actual[name]]], [[expected[name]]], sum + 2e-7 * Math.abs(expected[name]));
     }
 
-    const allowed = options.mask
-      ? applyMask(expected.emissions, options.mask.subarray(batch.ranges[2 * index] * tags))
-      : expected.emissions;
+    const bias = options.bias?.subarray(batch.ranges[2 * index] * tags);
+    const allowed = expected.emissions.map((row, t) =>
+      row.map((score, tag) => score + (bias?.[t * tags + tag] ?? 0)),
+    );
     close('path', [[pathScore(allowed, crf, actual.path)]], [[expected.score]], sum);
 
     const arrivals = (pointers: number[][]) =>

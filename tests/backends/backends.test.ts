@@ -113,12 +113,12 @@ describe.each(Object.keys(BACKENDS))('%s', (name) => {
       expect(distance([[...shifted.marginals]], [[...plain.marginals]])).toBeLessThan(1e-3);
     });
 
-    test('honours a mask, down to one allowed tag a position', async () => {
+    test('honours a bias, down to one allowed tag a position', async () => {
       const random = seededRandom(2);
       for (const share of [0.7, 0]) {
-        const mask = new Uint8Array(cells).map(() => Number(random() < share));
-        for (let row = 0; row < cells; row += tags) mask[row + Math.floor(random() * tags)] = 1;
-        await expectAgreement(network, model, batch, { mask });
+        const bias = new Float32Array(cells).map(() => (random() < share ? 8 * random() - 4 : -Infinity));
+        for (let row = 0; row < cells; row += tags) bias[row + Math.floor(random() * tags)] = 0;
+        await expectAgreement(network, model, batch, { bias });
       }
     });
 
@@ -195,8 +195,8 @@ describe.each(Object.keys(BACKENDS))('%s', (name) => {
   });
 
   test('reports a sentence with no allowed path, and leaves its neighbours alone', async () => {
-    const mask = new Uint8Array(cells).fill(1).fill(0, 2 * tags, 3 * tags);
-    const [masked, free] = [await decodeAll(network, batch, { mask }), await decodeAll(network, batch)];
+    const bias = new Float32Array(cells).fill(-Infinity, 2 * tags, 3 * tags);
+    const [masked, free] = [await decodeAll(network, batch, { bias }), await decodeAll(network, batch)];
     expect(masked.score[0]).toBeLessThanOrEqual(IMPOSSIBLE / 2);
     expect(masked.logZ[0]).toBeLessThanOrEqual(IMPOSSIBLE / 2);
     const { marginals, path } = sentenceOf(masked, batch, 0);

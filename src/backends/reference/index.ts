@@ -1,9 +1,9 @@
 import { backward, forward, logPartition, marginals } from '../../crf/forward.ts';
-import { applyMask } from '../../crf/mask.ts';
 import { viterbi } from '../../crf/viterbi.ts';
 import { crfOf } from '../../model/crf-weights.ts';
 import type { Model } from '../../model/model.ts';
 import {
+  asBias,
   type Backend,
   type Batch,
   type DecodeOptions,
@@ -72,10 +72,13 @@ function decode(
   };
   rows.forEach((row, t) => outputs.emissions.set(row, t * tagCount));
 
-  const allowed = options.mask ? applyMask(rows, options.mask) : rows;
+  const bias = asBias(options.bias ?? options.mask);
+  const biased = bias
+    ? rows.map((row, t) => row.map((score, tag) => score + bias[t * tagCount + tag]!))
+    : rows;
   for (let sentence = 0; sentence < ranges.length / 2; sentence++) {
     const first = ranges[2 * sentence]!;
-    const emissions = allowed.slice(first, first + ranges[2 * sentence + 1]!);
+    const emissions = biased.slice(first, first + ranges[2 * sentence + 1]!);
     const store = (
       target: Float32Array | Float64Array | Uint8Array,
       table: number[][],

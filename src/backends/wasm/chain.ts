@@ -1,6 +1,6 @@
 import { transpose } from '../../model/matrix.ts';
 import type { CrfWeights } from '../../model/model.ts';
-import { IMPOSSIBLE } from '../backend.ts';
+import { asBias, IMPOSSIBLE } from '../backend.ts';
 import { from, padded, type Block, type Machine } from './machine.ts';
 
 /** Scores [positions, padded tags] with their f64 shifts [positions]. */
@@ -9,7 +9,7 @@ export interface Table {
   shifts: number;
 }
 
-/** A batch's emissions [positions, padded tags], with what is forbidden made impossible. */
+/** A batch's emissions [positions, padded tags], with the bias added. */
 export interface Trellis {
   emissions: Block;
   positions: number;
@@ -53,12 +53,17 @@ export class Chain {
     return this;
   }
 
-  trellis(emissions: Block, positions: number, ranges: Uint32Array, mask?: Uint8Array): Trellis {
+  trellis(
+    emissions: Block,
+    positions: number,
+    ranges: Uint32Array,
+    bias?: Float32Array | Uint8Array,
+  ): Trellis {
     const { machine, tags, width } = this;
-    const allowed = machine.block(positions, width);
-    machine.copy(allowed, emissions, positions, tags);
-    machine.kernels.forbid(allowed.address, mask ? machine.upload(mask) : 0, positions, tags, width);
-    return { emissions: allowed, positions, ranges };
+    const biased = machine.block(positions, width);
+    machine.copy(biased, emissions, positions, tags);
+    machine.kernels.addBias(biased.address, bias ? machine.upload(asBias(bias)!) : 0, positions, tags, width);
+    return { emissions: biased, positions, ranges };
   }
 
   /** Viterbi with the best scores, or α with log Z. */

@@ -13,12 +13,12 @@ export function decode<Wanted extends Output>(
   chain: Chain,
   { values, ranges }: Emitted,
   wanted: readonly Wanted[],
-  mask?: Uint8Array,
+  bias?: Float32Array,
 ): Pick<Outputs, Wanted> {
   const { tags } = chain;
   const positions = values.length / tags;
   const emissions = machine.uploadMatrix({ rows: positions, cols: tags, data: values });
-  const trellis = chain.trellis(emissions, positions, ranges, mask);
+  const trellis = chain.trellis(emissions, positions, ranges, bias);
   const viterbi = once(() => chain.prefixes('viterbi', trellis));
   const forward = once(() => chain.prefixes('forward', trellis));
   const backward = once(() => chain.suffixes(trellis));

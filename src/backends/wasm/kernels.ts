@@ -4,12 +4,12 @@ export type Kernel = (...parameters: (number | boolean)[]) => number;
 /** What assembly/inference.ts exports. */
 export type Kernels = Record<
   | 'activate'
+  | 'addBias'
   | 'addGated'
   | 'backPointers'
   | 'backtrace'
   | 'blend'
   | 'copyRows'
-  | 'forbid'
   | 'heapBase'
   | 'lstmCell'
   | 'marginals'

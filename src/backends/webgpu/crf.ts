@@ -2,16 +2,16 @@ import backtrace from '../../../shaders/backtrace.wgsl?raw';
 import shared from '../../../shaders/crf.wgsl?raw';
 import forwardBackward from '../../../shaders/forward-backward.wgsl?raw';
 import marginals from '../../../shaders/marginals.wgsl?raw';
-import mask from '../../../shaders/mask.wgsl?raw';
+import bias from '../../../shaders/bias.wgsl?raw';
 import partition from '../../../shaders/partition.wgsl?raw';
 import viterbi from '../../../shaders/viterbi.wgsl?raw';
 import type { CrfWeights } from '../../model/model.ts';
-import { IMPOSSIBLE } from '../backend.ts';
+import { asBias, IMPOSSIBLE } from '../backend.ts';
 import { allCompiled, type Gpu, type Kernel } from './gpu.ts';
 import { paddedRanges, type Job } from './job.ts';
 import { crfLayout, pack, padded } from './layout.ts';
 
-type KernelName = 'mask' | 'viterbi' | 'backtrace' | 'forwardBackward' | 'partition' | 'marginals';
+type KernelName = 'bias' | 'viterbi' | 'backtrace' | 'forwardBackward' | 'partition' | 'marginals';
 export type CrfKernels = Record<KernelName, Kernel> & { tags: number };
 
 export function compileForTags(gpu: Gpu, label: string, source: string, tags: number): Promise<Kernel> {
@@ -20,7 +20,7 @@ export function compileForTags(gpu: Gpu, label: string, source: string, tags: nu
 
 export async function compileCrf(gpu: Gpu, tags: number): Promise<CrfKernels> {
   const kernels = await allCompiled({
-    mask: compileForTags(gpu, 'mask', mask, tags),
+    bias: compileForTags(gpu, 'bias', bias, tags),
     viterbi: compileForTags(gpu, 'Viterbi', viterbi, tags),
     backtrace: compileForTags(gpu, 'backtrace', backtrace, tags),
     forwardBackward: compileForTags(gpu, 'forward-backward', forwardBackward, tags),
@@ -71,13 +71,13 @@ export class Chain {
     private readonly kernels: CrfKernels,
     private readonly crf: CrfBuffers,
     { emissions, positions, ranges }: Scored,
-    mask?: Uint8Array, // [positions, tags]
+    bias?: Float32Array | Uint8Array, // [positions, tags]
   ) {
     this.positions = positions;
     this.count = ranges.length / 2;
     this.longest = ranges.reduce((longest, value, i) => (i % 2 ? Math.max(longest, value) : longest), 0);
     this.sentences = job.input(paddedRanges(ranges));
-    this.emissions = mask ? this.masked(emissions, mask) : emissions;
+    this.emissions = bias ? this.biased(emissions, asBias(bias)!) : emissions;
   }
 
   readonly viterbi = once(() => {
@@ -136,13 +136,12 @@ export class Chain {
     return this.positions * this.kernels.tags;
   }
 
-  private masked(emissions: GPUBuffer, mask: Uint8Array): GPUBuffer {
+  private biased(emissions: GPUBuffer, bias: Float32Array): GPUBuffer {
     const { job, positions } = this;
-    const words = new Uint32Array(Math.ceil(mask.length / 4));
-    new Uint8Array(words.buffer).set(mask);
-    const masked = job.scratch(positions * padded(this.kernels.tags));
-    job.flat(this.kernels.mask, this.cells, [positions], [job.input(words), emissions, masked]);
-    return masked;
+    const finite = job.input(bias.map((score) => Math.max(score, IMPOSSIBLE)));
+    const biased = job.scratch(positions * padded(this.kernels.tags));
+    job.flat(this.kernels.bias, this.cells, [positions], [finite, emissions, biased]);
+    return biased;
   }
 
   private sweep(kernel: Kernel, crf: GPUBuffer, settings: number[], more: GPUBuffer[] = []): Recursion {

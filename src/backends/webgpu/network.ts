@@ -45,7 +45,11 @@ async function assemble(workspace: Workspace, model: Model): Promise<Network> {
       if (!scored) throw new Error('These emissions were disposed, or belong to another model.');
       const { plans, reading } = Job.run(workspace, (job) => {
         const weights = options.crf ? uploadCrf(options.crf, (data) => job.input(data)) : crf;
-        const planOf = plansOf(new Chain(job, kernels, weights, scored, options.mask), scored, tags);
+        const planOf = plansOf(
+          new Chain(job, kernels, weights, scored, options.bias ?? options.mask),
+          scored,
+          tags,
+        );
         const plans = wanted.map((name) => planOf[name]());
         return { plans, reading: job.read(plans.flatMap((plan) => plan.readings)) };
       });

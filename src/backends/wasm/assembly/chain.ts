@@ -214,12 +214,14 @@ export function backPointers(
   }
 }
 
-/** Makes impossible the padding of each row, and the cells that a mask u8 [rows, tags], if not 0, forbids. */
-export function forbid(scores: usize, mask: usize, rows: usize, tags: usize, width: usize): void {
+/** Adds a bias f32 [rows, tags], unless its address is 0, and makes the padding of each row impossible. */
+export function addBias(scores: usize, bias: usize, rows: usize, tags: usize, width: usize): void {
+  const impossible = load<f32>(IMPOSSIBLE);
   for (let row: usize = 0; row < rows; row++, scores += width * 4) {
-    for (let tag: usize = mask ? 0 : tags; tag < width; tag++) {
-      if (tag >= tags || !load<u8>(mask + row * tags + tag))
-        store<f32>(scores + tag * 4, load<f32>(IMPOSSIBLE));
+    for (let tag: usize = 0; bias && tag < tags; tag++) {
+      const sum = load<f32>(scores + tag * 4) + load<f32>(bias + (row * tags + tag) * 4);
+      store<f32>(scores + tag * 4, max(sum, impossible));
     }
+    for (let tag = tags; tag < width; tag++) store<f32>(scores + tag * 4, impossible);
   }
 }
