@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { CHANNEL_KINDS, type Cell, DENSE_ACTIVATIONS, GATE_ACTIVATIONS, GATE_COUNTS } from './model.ts';
+import { modelProblems } from './problems.ts';
 import { describeIssue } from './safetensors.ts';
 
 export const METADATA_KEY = 'zhuanming';
@@ -44,22 +45,18 @@ export type Description = v.InferOutput<typeof Description>;
 
 export function parseDescription(metadata: Record<string, string>): Description {
   const json = metadata[METADATA_KEY];
-  if (json === undefined) {
-    throw new Error(
-      `This safetensors file has no "${METADATA_KEY}" description. Import it with its vocabulary and tags: drop them together on the page, or run \`zhuanming convert\`.`,
-    );
-  }
+  if (json === undefined) throw modelProblems.error('noDescription');
   const versioned = check(v.pipe(v.string(), v.parseJson(), v.looseObject({ version: v.number() })), json);
-  if (versioned.version > FORMAT_VERSION) {
-    throw new Error(
-      `The model file is version ${versioned.version}, but this release reads up to version ${FORMAT_VERSION}. Update Zhuanming.`,
-    );
-  }
+  if (versioned.version > FORMAT_VERSION)
+    throw modelProblems.error('newerVersion', { version: versioned.version, known: FORMAT_VERSION });
   return check(Description, versioned);
 }
 
 function check<Schema extends v.GenericSchema>(schema: Schema, input: unknown): v.InferOutput<Schema> {
   const result = v.safeParse(schema, input, { abortEarly: true });
   if (result.success) return result.output;
-  throw new Error(`The model's description cannot be read: ${describeIssue(result.issues[0])}.`);
+  const [issue] = result.issues;
+  const key = v.getDotPath(issue) ?? undefined;
+  if (key && issue.expected === 'never') throw modelProblems.error('unknownFeature', { key });
+  throw modelProblems.error('badDescription', { key, detail: describeIssue(issue) });
 }

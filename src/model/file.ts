@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { type Description, FORMAT_VERSION, METADATA_KEY, parseDescription } from './description.ts';
 import { zeros } from './matrix.ts';
 import { type Cell, type Channel, type Direction, LIMITS, type Model } from './model.ts';
+import { modelProblems } from './problems.ts';
 import {
   readSafetensors,
   type Safetensors,
@@ -16,7 +17,7 @@ import { DIRECTION_NAMES, weightsOf } from './weights.ts';
 
 /** Reads and validates a model file, as docs/model-file.md specifies it. The model shares the bytes' memory. */
 export function readModel(bytes: Uint8Array): Model {
-  if (bytes.length > LIMITS.fileBytes) throw new Error('The file is over the limit of 1 GiB.');
+  if (bytes.length > LIMITS.fileBytes) throw modelProblems.error('overLimit');
   const { tensors, metadata } = readSafetensors(bytes);
   const { name, card, text, inputs, recurrent, dense, tags } = parseDescription(metadata);
   const file = new TensorReader(tensors);
@@ -99,7 +100,7 @@ function contentsOf(model: Model): Safetensors {
 function readFolding(file: TensorReader): Map<number, number> {
   const pairs = file.has('folding') ? file.ids('folding', 2) : new Uint32Array(); // [n, 2]
   if (pairs.some((code) => code > 0x10ffff))
-    throw new Error('Tensor "folding" holds a number that is no code point.');
+    throw modelProblems.error('damaged', { detail: '"folding" holds a number that is no code point' });
   const folding = new Map<number, number>();
   for (let i = 0; i < pairs.length; i += 2) folding.set(pairs[i]!, pairs[i + 1]!);
   return folding;
@@ -110,7 +111,7 @@ function readVocabulary(file: TensorReader): Map<string, number> {
   const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson()), file.text('vocabulary'));
   const entries = success && output instanceof Object && !Array.isArray(output) && Object.entries(output);
   if (entries && entries.every(([, id]) => typeof id === 'number')) return new Map(entries);
-  throw new Error('Tensor "vocabulary" is damaged: expected a JSON object from token to id.');
+  throw modelProblems.error('damaged', { detail: '"vocabulary" is not a JSON object from token to id' });
 }
 
 function readChannel(file: TensorReader, kind: Channel['kind'], prefix: string): Channel {

@@ -1,4 +1,7 @@
 import * as v from 'valibot';
+import { crc32 } from '../crc.ts';
+import type { CodedError } from '../errors.ts';
+import { modelProblems } from './problems.ts';
 
 /** A tensor as stored: little-endian and row-major. */
 export interface StoredTensor {
@@ -29,6 +32,8 @@ const ARRAYS = {
 };
 const MAX_HEADER_BYTES = 100_000_000; // the format's own limit
 
+const CHECKSUM_KEY = 'zhuanming.crc32';
+
 const Size = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const Entry = v.object({ dtype: v.string(), shape: v.array(Size), data_offsets: v.tuple([Size, Size]) });
 const Header = v.objectWithRest({ __metadata__: v.nullish(v.record(v.string(), v.string()), {}) }, Entry);
@@ -37,20 +42,30 @@ export function isSafetensors(bytes: Uint8Array): boolean {
   return bytes[8] === 0x7b /* { */ && bytes.subarray(4, 8).every((byte) => byte === 0);
 }
 
-/** The tensors are views of `bytes`, each checked against the file's length. */
+/** Throws if a download brought something else in the place of the weights. */
+export function refuseStandIn(bytes: Uint8Array): void {
+  const opening = new TextDecoder().decode(bytes.subarray(0, 200));
+  if (opening.startsWith('version https://git-lfs')) throw modelProblems.error('lfsPointer');
+  if (/^\s*<(!doctype html|html|head)\b/i.test(opening)) throw modelProblems.error('webPage');
+}
+
+/** The tensors are views of `bytes`, each checked against the file's length, and all against its checksum if it has one. */
 export function readSafetensors(bytes: Uint8Array): Safetensors {
-  if (bytes.length === 0) throw new Error('The file is empty.');
-  if (!isSafetensors(bytes)) throw new Error('This is not a safetensors file.');
+  if (bytes.length === 0) throw modelProblems.error('empty');
+  refuseStandIn(bytes);
+  if (bytes.length <= 8) throw truncated(10, bytes.length);
+  if (!isSafetensors(bytes)) throw modelProblems.error('notSafetensors');
   const dataStart = 8 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  if (dataStart > MAX_HEADER_BYTES) throw new Error('The file is damaged: its header claims over 100 MB.');
+  if (dataStart > MAX_HEADER_BYTES) throw damaged('its header claims over 100 MB');
   if (dataStart > bytes.length) throw truncated(dataStart, bytes.length);
 
   const header = v.safeParse(
     v.pipe(v.string(), v.parseJson(), Header),
     new TextDecoder().decode(bytes.subarray(8, dataStart)),
   );
-  if (!header.success) throw new Error(`The file's header is damaged: ${describeIssue(header.issues[0])}.`);
-  const { __metadata__: metadata, ...rest } = header.output;
+  if (!header.success) throw damaged(`in its header, ${describeIssue(header.issues[0])}`);
+  const { __metadata__, ...rest } = header.output;
+  const { [CHECKSUM_KEY]: checksum, ...metadata } = __metadata__;
   const entries = Object.entries<v.InferOutput<typeof Entry>>(rest);
 
   const needed = dataStart + entries.reduce((most, [, entry]) => Math.max(most, entry.data_offsets[1]), 0);
@@ -59,26 +74,36 @@ export function readSafetensors(bytes: Uint8Array): Safetensors {
   const tensors = new Map<string, StoredTensor>();
   let claimed = 0;
   for (const [name, { dtype, shape, data_offsets }] of entries) {
-    if (!Object.hasOwn(ARRAYS, dtype)) throw new Error(`Tensor "${name}" has the unsupported type ${dtype}.`);
+    if (!Object.hasOwn(ARRAYS, dtype)) throw modelProblems.error('tensorType', { name, dtype });
     const [from, to] = data_offsets;
     const size = shape.reduce(
       (count, n) => count * n,
       ARRAYS[dtype as keyof typeof ARRAYS].BYTES_PER_ELEMENT,
     );
-    if (to - from !== size) {
-      throw new Error(
-        `Tensor "${name}" is damaged: ${dtype} [${shape}] takes ${size} bytes, but it has ${to - from}.`,
-      );
-    }
+    if (to - from !== size)
+      throw damaged(`"${name}", ${dtype} [${shape}], takes ${size} bytes but has ${to - from}`);
     claimed += size;
     tensors.set(name, { dtype, shape, bytes: bytes.subarray(dataStart + from, dataStart + to) });
   }
-  if (dataStart + claimed > needed) throw new Error('The file is damaged: its tensors overlap.');
+  if (dataStart + claimed > needed) throw damaged('its tensors overlap');
+  if (checksum !== undefined && checksum !== checksumOf({ tensors, metadata }))
+    throw modelProblems.error('checksum');
   return { tensors, metadata };
 }
 
+/** Over the metadata's values and then the tensors' bytes, each in the order of their names. */
+function checksumOf({ tensors, metadata }: Safetensors): string {
+  const texts = Object.keys(metadata)
+    .sort()
+    .map((key) => new TextEncoder().encode(metadata[key]));
+  const data = [...tensors.keys()].sort().map((name) => tensors.get(name)!.bytes);
+  return String([...texts, ...data].reduce((crc, bytes) => crc32(bytes, crc), 0));
+}
+
 /** The file in pieces: its header, and then each tensor's own memory. */
-export function safetensorsParts({ tensors, metadata }: Safetensors): Uint8Array[] {
+export function safetensorsParts(contents: Safetensors): Uint8Array[] {
+  const { tensors } = contents;
+  const metadata = { ...contents.metadata, [CHECKSUM_KEY]: checksumOf(contents) };
   // Widest elements first, after a header padded to 8 bytes, so that every tensor is aligned.
   const width = ({ dtype }: StoredTensor): number => ARRAYS[dtype as keyof typeof ARRAYS].BYTES_PER_ELEMENT;
   const ordered = [...tensors].sort(([, a], [, b]) => width(b) - width(a));
@@ -131,12 +156,15 @@ function halfToNumber(bits: number): number {
 
 export function describeIssue(issue: v.BaseIssue<unknown>): string {
   const path = v.getDotPath(issue);
-  if (issue.expected === 'never') return `"${path}" is not a feature that this release knows`;
+
   if (path && issue.input === undefined) return `"${path}" is missing`;
   return path ? `"${path}": ${issue.message}` : issue.message;
 }
 
-function truncated(needed: number, actual: number): Error {
-  const [expected, got] = [needed, actual].map((bytes) => bytes.toLocaleString('en'));
-  return new Error(`The file is truncated: expected ${expected} bytes, got ${got}.`);
+function truncated(expected: number, actual: number): CodedError {
+  return modelProblems.error('truncated', { expected, actual });
+}
+
+function damaged(detail: string): CodedError {
+  return modelProblems.error('damaged', { detail });
 }

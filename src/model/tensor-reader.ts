@@ -1,4 +1,5 @@
 import type { Matrix } from './matrix.ts';
+import { modelProblems } from './problems.ts';
 import { type StoredTensor, valuesOf } from './safetensors.ts';
 
 /** Takes a model file's tensors by name, each once, checking its rank and type. */
@@ -24,11 +25,9 @@ export class TensorReader {
 
   ids(name: string, rank: 1 | 2 = 1): Uint32Array {
     const tensor = this.take(name, rank);
-    if (!/^[IU]/.test(tensor.dtype))
-      throw new Error(`Tensor "${name}": expected integers, got ${tensor.dtype}.`);
-    if (rank === 2 && tensor.shape[1] !== 2) {
-      throw new Error(`Tensor "${name}": expected shape [n, 2], got [${tensor.shape.join(', ')}].`);
-    }
+    if (!/^[IU]/.test(tensor.dtype)) throw modelProblems.error('tensorType', { name, dtype: tensor.dtype });
+    if (rank === 2 && tensor.shape[1] !== 2)
+      throw modelProblems.error('tensorShape', { name, expected: ['n', 2], shape: tensor.shape });
     return new Uint32Array(valuesOf(tensor));
   }
 
@@ -38,25 +37,22 @@ export class TensorReader {
 
   /** A tensor that nothing took would silently change what the model means. */
   finish(): void {
-    for (const name of this.unread.keys())
-      throw new Error(`Tensor "${name}" is not part of the described model.`);
+    for (const name of this.unread.keys()) throw modelProblems.error('strayTensor', { name });
   }
 
-  private take(name: string, rank: number): StoredTensor {
+  private take(name: string, rank: 1 | 2): StoredTensor {
     const tensor = this.unread.get(name);
-    if (!tensor) throw new Error(`Tensor "${name}" is missing.`);
+    if (!tensor) throw modelProblems.error('missingTensor', { name });
     if (tensor.shape.length !== rank) {
-      throw new Error(
-        `Tensor "${name}": expected ${rank} dimension(s), got shape [${tensor.shape.join(', ')}].`,
-      );
+      const expected = rank === 1 ? ['n'] : ['m', 'n'];
+      throw modelProblems.error('tensorShape', { name, expected, shape: tensor.shape });
     }
     this.unread.delete(name);
     return tensor;
   }
 
   private weights(name: string, tensor: StoredTensor): Float32Array {
-    if (!/F|^I8$/.test(tensor.dtype))
-      throw new Error(`Tensor "${name}": expected floats or I8, got ${tensor.dtype}.`);
+    if (!/F|^I8$/.test(tensor.dtype)) throw modelProblems.error('tensorType', { name, dtype: tensor.dtype });
     const { buffer, byteOffset, length } = tensor.bytes;
     if (tensor.dtype === 'F32' && byteOffset % 4 === 0)
       return new Float32Array(buffer, byteOffset, length / 4);
@@ -67,7 +63,11 @@ export class TensorReader {
     const [rows = 0, cols = 1] = tensor.shape;
     const scale = this.vector(`${name}.scale`); // [rows]
     if (scale.length !== rows)
-      throw new Error(`Tensor "${name}.scale": expected ${rows} factors, got ${scale.length}.`);
+      throw modelProblems.error('tensorShape', {
+        name: `${name}.scale`,
+        expected: [rows],
+        shape: [scale.length],
+      });
     for (let row = 0, at = 0; row < rows; row++) {
       for (const end = at + cols; at < end; at++) data[at]! *= scale[row]!;
     }

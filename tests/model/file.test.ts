@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Engine } from '../../src/engine/engine.ts';
 import { readModel, writeModel } from '../../src/model/file.ts';
@@ -46,10 +47,16 @@ test('version 1, as Python wrote it in every number format, still gives its emis
 
 test.each([
   ['empty', new Uint8Array(), /is empty/],
-  ['a web page', new TextEncoder().encode('<!doctype html>'), /not a safetensors file/],
+  ['a web page', new TextEncoder().encode('<!doctype html>'), /a web page.*Download/],
+  [
+    'a Git LFS pointer',
+    new TextEncoder().encode('version https://git-lfs.github.com/spec/v1'),
+    /git lfs pull/,
+  ],
+  ['zeroed in part', good.slice().fill(0, good.length >> 1, (good.length >> 1) + 64), /checksum/],
   ['cut in its header', good.subarray(0, 40), /truncated/],
-  ['cut in its data', good.subarray(0, -1), /truncated: expected [\d,]+ bytes/],
-  ['without a description', writeSafetensors({ tensors: new Map(), metadata: {} }), /zhuanming convert/],
+  ['cut in its data', good.subarray(0, -1), /truncated: .*download it again/],
+  ['without a description', writeSafetensors({ tensors: new Map(), metadata: {} }), /Import it/],
   ['from a newer release', edited((_, d) => (d.version = 2)), /version 2/],
   ['with an unknown feature', edited((_, d) => (d.text.stemming = true)), /"text.stemming" is not a feature/],
   ['with an unknown cell', edited((_, d) => (d.recurrent[0].cell = 'sru')), /recurrent.0.cell.*"sru"/],
@@ -62,19 +69,28 @@ test.each([
   ],
   ['with NaN weights', edited((t) => t.set('dense.0.bias', floats([7], NaN))), /"dense.0.bias" holds NaN/],
   ['with +∞ transitions', edited((t) => t.set('crf.end', floats([7], Infinity))), /"crf.end" holds Infinity/],
-  ['with an id past its table', edited((_, d) => (d.text.unknownId = 99)), /unknown token needs row 99/],
+  ['with an id past its table', edited((_, d) => (d.text.unknownId = 99)), /"unknownId" needs row 99/],
   ['with a repeated tag', edited((_, d) => (d.tags[1] = 'O')), /"O" is listed twice/],
 ])('a file that is %s is refused with the cause', (_, bytes, cause) => {
   expect(() => readModel(bytes)).toThrow(cause);
 });
 
-test('any corrupted byte gives a valid model or a message of our own', () => {
+test('the checksum is the CRC-32 that zlib gives', () => {
+  const { tensors, metadata } = readSafetensors(good);
+  const data = [...tensors.keys()].sort().map((name) => tensors.get(name).bytes);
+  const expected = crc32(Buffer.concat([Buffer.from(metadata.zhuanming), ...data]));
+  expect(Buffer.from(good).includes(`"zhuanming.crc32":"${expected}"`)).toBe(true);
+});
+
+test('any corrupted byte gives the same model or a message of our own', () => {
   const property = fc.property(fc.nat(good.length - 1), fc.nat(255), (index, byte) => {
+    let model;
     try {
-      expect(readModel(good.with(index, byte)).tags).toHaveLength(7);
+      model = readModel(good.with(index, byte));
     } catch (error) {
-      expect(error.constructor).toBe(Error);
+      return void expect(error.code).toMatch(/^model\./);
     }
+    expect(model).toEqual(readModel(good));
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

@@ -1,5 +1,7 @@
+import { crc32 } from '../../crc.ts';
+import { damaged } from '../notes.ts';
 import { type Dtype, tensorOf } from '../tensor.ts';
-import { checksumWarning, crc32 } from './checksum.ts';
+
 import type { Contents } from './contents.ts';
 import { alignInPlace, hasMagic } from './cursor.ts';
 import { joinBytes, Message } from './protobuf.ts';
@@ -18,7 +20,7 @@ export function readMindSpore(file: Uint8Array): Contents {
   const checked = hasMagic(file, TRAILER, file.length - TRAILER_BYTES);
   const body = checked ? file.subarray(0, -TRAILER_BYTES) : file;
   const checksum = file.subarray(-4).reduce((sum, byte) => sum * 256 + byte, 0);
-  const warnings = checked && crc32(body) !== checksum ? [checksumWarning('.ckpt')] : [];
+  if (checked && crc32(body) !== checksum) throw damaged('its contents do not match their checksum');
 
   const slices = new Map<string, Message[]>(); // a large tensor is split over entries of one name
   for (const entry of new Message(body).messages(1)) {
@@ -33,5 +35,5 @@ export function readMindSpore(file: Uint8Array): Contents {
     const shape = parts[0]!.integers(1).filter((length) => length !== 0); // a scalar is written as [0]
     return tensorOf(name, dtype, shape, alignInPlace(joinBytes(parts.map((part) => part.bytes(3)))));
   });
-  return { format: 'MindSpore', framework: 'mindspore', tensors, warnings };
+  return { format: 'MindSpore', framework: 'mindspore', tensors };
 }

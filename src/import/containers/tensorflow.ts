@@ -1,6 +1,7 @@
-import { damaged, ImportError, type Note, truncated, unreadable } from '../notes.ts';
+import { crc32c } from '../../crc.ts';
+import { damaged, ImportError, note, truncated, unreadable } from '../notes.ts';
 import { type Dtype, type Tensor, tensorOf } from '../tensor.ts';
-import { checksumWarning, crc32c } from './checksum.ts';
+
 import type { Companion, Contents } from './contents.ts';
 import { Cursor, hasMagic, textOf } from './cursor.ts';
 import { joinBytes, Message } from './protobuf.ts';
@@ -34,7 +35,7 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
   const graph = entries.get(OBJECT_GRAPH);
   const variableNames = graph ? namesInGraph(bytesOf(graph)) : new Map<string, string>();
   const tensors: Tensor[] = [];
-  const warnings: Note[] = [];
+  const mismatched: Tensor[] = [];
   let unchecked = shards.reduce((total, shard) => total + shard.length, 0);
   for (const [key, entry] of entries) {
     const dtype = DTYPES[entry.integer(1)];
@@ -42,7 +43,7 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
     if (entry.has(7)) throw unreadable('partitioned variables');
     const bytes = bytesOf(entry);
     if ((unchecked -= bytes.length) < 0) throw damaged('its tensors overlap');
-    if (warnings.length === 0 && !matchesChecksum(bytes, entry)) warnings.push(checksumWarning(key));
+
     // A SavedModel numbers some variables, whose own names are in the object graph.
     const name =
       (/variables\/\d+\/\.ATTR/.test(key) && variableNames.get(key)) || key.replace(VALUE_SUFFIX, '');
@@ -50,9 +51,31 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
       .message(2)
       .messages(2)
       .map((dimension) => dimension.integer(1));
-    tensors.push(tensorOf(name, dtype, shape, bytes));
+    const tensor = tensorOf(name, dtype, shape, bytes);
+    tensors.push(tensor);
+    if (!matchesChecksum(bytes, entry)) mismatched.push(tensor);
   }
+
+  // Another save of the same graph differs in every matrix, and still runs. Damage spares some, or leaves zeros.
+  const matrices = tensors.filter(({ shape }) => shape.length === 2);
+  const isAnotherSave = (): boolean =>
+    matrices.every((matrix) => mismatched.includes(matrix) && !hasHole(matrix));
+  if (mismatched[0] && !isAnotherSave()) throw damaged(`"${mismatched[0].name}" does not match its checksum`);
+  const warnings = mismatched[0]
+    ? [
+        note(
+          `${shardName(0)} comes from another save than its index.`,
+          `${shardName(0)} 与索引来自不同的两次保存。`,
+        ),
+      ]
+    : [];
   return { format: 'TensorFlow', framework: 'tensorflow', tensors, warnings };
+}
+
+/** Whether most of its weights are zero, as trained ones never are. */
+function hasHole(matrix: Tensor): boolean {
+  const values = matrix.values();
+  return 2 * values.reduce((zeros, value) => zeros + Number(value === 0), 0) > values.length;
 }
 
 /** A LevelDB table: the footer points at an index block, whose values point at the data blocks. */

@@ -1,7 +1,8 @@
 import { inflateSync } from 'fflate';
+import { crc32 } from '../../crc.ts';
 import { LIMITS } from '../../model/model.ts';
 import { damaged, overLimit, truncated, unreadable } from '../notes.ts';
-import { crc32 } from './checksum.ts';
+
 import { Cursor, hasMagic } from './cursor.ts';
 
 export interface ZipEntry {

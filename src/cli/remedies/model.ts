@@ -1,0 +1,3 @@
+const convert = (): string => 'Use `zhuanming convert`.';
+
+export default { notSafetensors: convert, noDescription: convert };
