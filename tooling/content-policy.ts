@@ -3,6 +3,7 @@ import type { Plugin } from 'vite';
 // Workers start from blobs, which is what makes them inherit this policy (see start-worker.ts).
 const POLICY = [
   "default-src 'self'",
+  "style-src 'self' 'unsafe-inline'", // CodeMirror writes its rules into a <style>; none can load from elsewhere
   "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self' blob:",
   "img-src 'self' data:",
