@@ -2,16 +2,21 @@ import type { Batch, Outputs } from '../src/backends/backend.ts';
 import { timeInterleaved, type Task } from '../src/benchmark/measure.ts';
 import { enableRelaxedSimd, nodePlatform } from '../src/cli/platform.ts';
 import { parseScheme } from '../src/crf/scheme.ts';
+import { tagTexts as tagOn } from '../src/document/pipeline.ts';
 import type { Context } from '../src/engine/context.ts';
 import { Runner } from '../src/engine/runner.ts';
-import { tagTexts } from '../src/engine/texts.ts';
+import { tagSentences } from '../src/engine/tag.ts';
 import { crfOf } from '../src/model/crf-weights.ts';
 import { createEncoder } from '../src/model/encoder.ts';
+import { infoOf } from '../src/model/info.ts';
 import { fetchModel } from '../src/tagger.ts';
 import { readText } from './text.ts';
 
 const CHARACTERS = 200_000;
 const BUDGET_MS = 15_000;
+
+const tagTexts = (context: Context, texts: string[]) =>
+  tagOn({ info: infoOf(context.model), tagSentences: (...given) => tagSentences(context, ...given) }, texts);
 
 /** Measures the engine around the kernels, on a text file of at least 200,000 characters. */
 async function main(file: string | undefined): Promise<void> {

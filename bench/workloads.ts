@@ -7,6 +7,7 @@ import {
   syntheticModel,
   type Shape,
 } from '../src/benchmark/synthetic.ts';
+import { tagTexts } from '../src/document/pipeline.ts';
 import { Engine } from '../src/engine/engine.ts';
 import { downloadModel } from '../src/model/download.ts';
 import { createEncoder } from '../src/model/encoder.ts';
@@ -69,7 +70,7 @@ async function fromText(sentences: string[]): Promise<Workload> {
     async start({ name }) {
       const engine = await Engine.open(model, { backend: name });
       return async () => {
-        await engine.tagTexts(sentences);
+        await tagTexts(engine, sentences);
         if (engine.backend.fault) throw new Error(engine.backend.fault);
       };
     },

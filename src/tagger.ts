@@ -1,6 +1,7 @@
 import type { BackendName } from './backends/backend.ts';
 import type { BackendChoice, GpuSource } from './backends/select.ts';
 import { parseDictionary } from './formats/dictionary.ts';
+import { tagTexts } from './document/pipeline.ts';
 import { Engine } from './engine/engine.ts';
 import type { DictionaryEntry, Entity, ExplainOptions, Lattice } from './engine/types.ts';
 import { BUNDLED_MODELS, isBundled, type ModelSource } from './model/bundled.ts';
@@ -57,11 +58,16 @@ export async function createTaggerOn(
     get backend() {
       return engine.backend.name;
     },
-    async tag(text, { dictionary, ...options } = {}) {
-      const [entities] = await engine.tagTexts([checkText(text)], {
-        ...options,
-        dictionary: entriesOf(dictionary),
-      });
+    async tag(text, { dictionary, signal, onProgress, ...options } = {}) {
+      const [entities] = await tagTexts(
+        engine,
+        [checkText(text)],
+        {
+          ...options,
+          dictionary: entriesOf(dictionary),
+        },
+        { signal, onProgress },
+      );
       return { entities: entities! };
     },
     explain: async (sentence, options) => engine.explain(checkText(sentence), options),

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { tagTexts } from '../document/pipeline.ts';
 import { labelledParser } from '../formats/labelled/index.ts';
 import { parseOptionsFor } from '../formats/labelled/tokens.ts';
 import { type Score, Scorer, type Scores } from '../scoring/score.ts';
@@ -40,7 +41,8 @@ async function evaluate(path: string, options: Options): Promise<void> {
         labelledParser(sample, name, parseOptionsFor(engine.model)),
       );
       for await (const batch of batches) {
-        const predicted = await engine.tagTexts(
+        const predicted = await tagTexts(
+          engine,
           batch.map(({ text }) => text),
           tagging,
         );

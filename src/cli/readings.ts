@@ -1,6 +1,6 @@
 import type { Reading } from '../formats/write/writer.ts';
 import type { Engine } from '../engine/engine.ts';
-import type { TagTextsOptions } from '../engine/texts.ts';
+import type { TaggingOptions as TagTextsOptions } from '../document/options.ts';
 import { splitSentences } from '../text/sentences.ts';
 
 /** A choice of one path for each sentence so far, linked backwards so that extending it copies nothing. */

@@ -5,6 +5,7 @@ import { parseOptionsFor } from '../formats/labelled/tokens.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
 import { maskingCaveat } from '../formats/write/masked.ts';
 import type { TaggedPassage, Writer } from '../formats/write/writer.ts';
+import { tagTexts } from '../document/pipeline.ts';
 import type { Engine } from '../engine/engine.ts';
 import { MAX_NBEST } from '../engine/explain.ts';
 import { messageOf } from '../errors.ts';
@@ -72,7 +73,8 @@ async function tag(paths: string[], options: Options): Promise<void> {
       for (const path of paths) {
         const file = nameOf(path);
         for await (const batch of readPassages(path, { ...options, separator, onBytes })) {
-          const entities = await engine.tagTexts(
+          const entities = await tagTexts(
+            engine,
             batch.map(({ text }) => text),
             tagging,
           );

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { decodeText } from '../formats/read/decode.ts';
 import { parseDictionary } from '../formats/dictionary.ts';
-import type { TagTextsOptions } from '../engine/texts.ts';
+import type { TaggingOptions as TagTextsOptions } from '../document/options.ts';
 import type { TaggerOptions } from '../tagger.ts';
 import { readWhole } from './input.ts';
 import { warn } from './terminal.ts';

@@ -49,6 +49,11 @@ export function parseScheme(tags: readonly string[]): Scheme {
   return scheme;
 }
 
+/** Whether a model with these tags leaves nothing outside a span, as a word segmenter does. */
+export function tagsEveryWord(tags: readonly string[]): boolean {
+  return parseScheme(tags).outside === undefined;
+}
+
 export function tagWithRole(scheme: Scheme, type: string, role: Role): number | undefined {
   return scheme.tagsOfType.get(type)?.find((tag) => scheme.roles[tag] === role);
 }

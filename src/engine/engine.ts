@@ -2,20 +2,31 @@ import { type BackendStatus, browserGpu } from '../backends/select.ts';
 import { parseScheme, type Scheme } from '../crf/scheme.ts';
 import { crfOf } from '../model/crf-weights.ts';
 import { createEncoder } from '../model/encoder.ts';
+import { infoOf, type ModelInfo } from '../model/info.ts';
 import type { Model } from '../model/model.ts';
 import type { Context } from './context.ts';
 import { type EncodedSentence, encodeSentence, explain, traceGates } from './explain.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
-import { tagSentences, type TagSentencesOptions } from './tag.ts';
-import { tagTexts, type TagTextsOptions } from './texts.ts';
-import type { Entity, ExplainOptions, GateTrace, Lattice, Sentence, TaggedSentence } from './types.ts';
+import { type Control, tagSentences } from './tag.ts';
+import type {
+  ExplainOptions,
+  GateTrace,
+  Lattice,
+  Sentence,
+  SentenceOptions,
+  TaggedSentence,
+} from './types.ts';
 
 /** One model on one backend: what the library, the command line and the page's workers all run. */
 export class Engine {
   /** Kept so that a new pin decodes again without running the network. */
   private explained: EncodedSentence | undefined;
 
-  private constructor(private readonly context: Context) {}
+  readonly info: ModelInfo;
+
+  private constructor(private readonly context: Context) {
+    this.info = infoOf(context.model);
+  }
 
   static async open(model: Model, options: Partial<RunnerOptions> = {}): Promise<Engine> {
     const encoder = await createEncoder(model);
@@ -36,22 +47,23 @@ export class Engine {
   }
 
   /** Tags each sentence as one sequence. */
-  tagSentences(sentences: readonly Sentence[], options?: TagSentencesOptions): Promise<TaggedSentence[]> {
-    return tagSentences(this.context, sentences, options);
+  tagSentences(
+    sentences: readonly Sentence[],
+    options?: SentenceOptions,
+    control?: Control,
+  ): Promise<TaggedSentence[]> {
+    return tagSentences(this.context, sentences, options, control);
   }
 
-  /** Splits each text into sentences and tags them, batching across texts. */
-  tagTexts(texts: readonly string[], options?: TagTextsOptions): Promise<Entity[][]> {
-    return tagTexts(this.context, texts, options);
-  }
-
-  async explain(text: string, options?: ExplainOptions): Promise<Lattice> {
-    if (this.explained?.text !== text) this.explained = encodeSentence(this.context, text);
+  async explain(text: string, options: ExplainOptions = {}): Promise<Lattice> {
+    const { before, after } = options;
+    if (this.explained?.text !== text || this.explained.before !== before || this.explained.after !== after)
+      this.explained = encodeSentence(this.context, { text, before, after });
     return explain(this.context, this.explained, options);
   }
 
   gates(text: string): GateTrace {
-    return traceGates(this.context, encodeSentence(this.context, text));
+    return traceGates(this.context, encodeSentence(this.context, { text }));
   }
 
   dispose(): void {

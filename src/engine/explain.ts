@@ -1,6 +1,6 @@
-import { IMPOSSIBLE, type ShiftedScores } from '../backends/backend.ts';
+import type { ShiftedScores } from '../backends/backend.ts';
 import { traceSentence } from '../backends/reference/emit.ts';
-import { openMask, pinCell } from '../crf/mask.ts';
+import { applyBias, pinCell } from '../crf/bias.ts';
 import { bestPaths } from '../crf/nbest.ts';
 import { enforceScheme } from '../crf/scheme.ts';
 import { pathScore } from '../crf/score.ts';
@@ -9,9 +9,12 @@ import type { EncodedBatch } from '../model/encoder.ts';
 import { type Tokens, tokenText } from '../text/tokens.ts';
 import type { Context } from './context.ts';
 import { entitiesOf, foundSpans } from './entities.ts';
+import { overridesOf } from './overrides.ts';
 import { resolvePins } from './pins.ts';
-import { checkScore } from './tag.ts';
-import type { ExplainOptions, GateTrace, Lattice, LatticeToken } from './types.ts';
+import { problems } from './problems.ts';
+import { biasOf, tokensOf } from './sentence.ts';
+import { checkScore, isImpossible } from './tag.ts';
+import type { ExplainOptions, GateTrace, Lattice, LatticeToken, Sentence } from './types.ts';
 
 const MAX_EXPLAINED_TOKENS = 4096;
 export const MAX_NBEST = 1000;
@@ -28,20 +31,17 @@ const TABLES = [
 ] as const;
 
 /** One sentence as a batch of its own. */
-export interface EncodedSentence {
-  text: string;
+export interface EncodedSentence extends Pick<Sentence, 'text' | 'before' | 'after'> {
   tokens: Tokens;
   batch: EncodedBatch;
 }
 
-export function encodeSentence({ encoder }: Context, text: string): EncodedSentence {
-  const tokens = encoder.tokenize(text);
-  if (tokens.ids.length > MAX_EXPLAINED_TOKENS) {
-    throw new Error(
-      `A lattice takes at most ${MAX_EXPLAINED_TOKENS} tokens, got ${tokens.ids.length}. Explain one sentence at a time.`,
-    );
-  }
-  return { text, tokens, batch: encoder.batchOf(tokens.ids.length > 0 ? [tokens] : []) };
+export function encodeSentence(context: Context, { text, before, after }: Sentence): EncodedSentence {
+  const tokens = tokensOf(context, { text, before, after });
+  const count = tokens.ids.length;
+  if (count > MAX_EXPLAINED_TOKENS)
+    throw problems.error('tooLongToExplain', { count, limit: MAX_EXPLAINED_TOKENS });
+  return { text, before, after, tokens, batch: context.encoder.batchOf(count > 0 ? [tokens] : []) };
 }
 
 export async function explain(
@@ -52,7 +52,7 @@ export async function explain(
   const { model, scheme, runner } = context;
   const { pins = [], nbest = 1 } = options;
   if (!Number.isInteger(nbest) || nbest < 1 || nbest > MAX_NBEST) {
-    throw new Error(`Expected nbest from 1 to ${MAX_NBEST}, got ${nbest}.`);
+    throw problems.error('nbest', { got: String(nbest), limit: MAX_NBEST });
   }
   const { text, tokens, batch } = sentence;
   const [first = 0, length = 0] = batch.ranges;
@@ -64,11 +64,13 @@ export async function explain(
     end: Array.from(scores.end, unfloor),
   };
   const pinned = resolvePins(pins, length, model.tags, crf);
-  const frame = { text, tokens: latticeTokens(context, sentence), tags: [...model.tags], ...crf };
+  const overrides = overridesOf({ ...options, text }, tokens, options, scheme);
+  const frame = { text, tokens: latticeTokens(context, sentence), tags: [...model.tags], overrides, ...crf };
   if (length === 0) {
     return {
       ...frame,
       emissions: [],
+      bias: [],
       viterbi: [],
       backPointers: [],
       forward: [],
@@ -81,14 +83,29 @@ export async function explain(
   }
 
   const decoding = { keep: true, crf: options.enforceScheme ? crfWeightsOf(crf) : undefined };
-  const mask = pinned.size > 0 ? openMask(batch.offsets[1]!, tagCount) : undefined;
-  for (const [position, tag] of pinned) pinCell(mask!, tagCount, first + position, tag);
-  const [decoded, unpinned] = await Promise.all([
-    runner.run(batch, TABLES, { ...decoding, mask }),
-    mask && runner.run(batch, ['score', 'logZ'], decoding),
-  ]);
-  const free = unpinned ?? decoded;
-  checkScore(decoded.score[0]!, false);
+  const bias = new Float32Array(batch.offsets[1]! * tagCount); // [positions, tags]
+  bias.set(biasOf(context, sentence, tokens, overrides) ?? [], batch.firstTokens[0]! * tagCount);
+  const decode = async () => {
+    const pinnedBias = bias.slice();
+    for (const [position, tag] of pinned) {
+      const cell = (first + position) * tagCount + tag;
+      pinCell(pinnedBias, tagCount, first + position, tag);
+      pinnedBias[cell] = bias[cell]!;
+    }
+    const [decoded, unpinned] = await Promise.all([
+      runner.run(batch, TABLES, { ...decoding, bias: pinnedBias }),
+      pinned.size > 0 ? runner.run(batch, ['score', 'logZ'], { ...decoding, bias }) : undefined,
+    ]);
+    return { decoded, free: unpinned ?? decoded };
+  };
+  let { decoded, free } = await decode();
+  if (isImpossible(free.score[0]!)) {
+    // As in tagging, overrides that the model forbids leave the decoding free, and still win afterwards.
+    bias.fill(0);
+    ({ decoded, free } = await decode());
+  }
+  checkScore(free.score[0]!);
+  if (isImpossible(decoded.score[0]!)) throw problems.error('pinAgainstOverride');
 
   const table = (values: ArrayLike<number>, shifts?: Float64Array): number[][] =>
     Array.from({ length }, (_, t) =>
@@ -96,6 +113,7 @@ export async function explain(
     );
   const unshift = ({ values, shifts }: ShiftedScores): number[][] => table(values, shifts);
   const emissions = table(decoded.emissions);
+  const biased = applyBias(emissions, bias.subarray(first * tagCount));
   const viterbi = unshift(decoded.viterbi);
   const backPointers = table(decoded.backPointers).map((row, t) =>
     row.map((from, tag) => (t === 0 || viterbi[t]![tag] === -Infinity ? -1 : from)),
@@ -109,7 +127,7 @@ export async function explain(
   };
   const logZ = free.logZ[0]!;
   const paths = bestPaths({ scores: viterbi, backPointers }, crf, nbest).map(({ path }) => {
-    const score = pathScore(emissions, crf, path);
+    const score = pathScore(biased, crf, path);
     return {
       tags: path.map((tag) => model.tags[tag]!),
       score,
@@ -117,6 +135,7 @@ export async function explain(
       entities: entitiesOf(
         tokens,
         foundSpans(path.slice(own[0] - first, own[1] - first), posterior, crf, scheme),
+        overrides,
       ),
     };
   });
@@ -124,6 +143,7 @@ export async function explain(
   return {
     ...frame,
     emissions,
+    bias: table(bias),
     viterbi,
     backPointers,
     forward: unshift(decoded.forward),
@@ -145,7 +165,7 @@ export function traceGates({ model }: Context, { batch }: EncodedSentence): Gate
 }
 
 function unfloor(score: number): number {
-  return score <= IMPOSSIBLE / 2 ? -Infinity : score;
+  return isImpossible(score) ? -Infinity : score;
 }
 
 function latticeTokens({ model }: Context, { tokens, batch }: EncodedSentence): LatticeToken[] {

@@ -1,88 +1,80 @@
-import type { Constraint } from '../crf/mask.ts';
 import type { Scheme } from '../crf/scheme.ts';
-import { tokenRange, type Tokens, tokenText } from '../text/tokens.ts';
-import type { Correction, DictionaryEntry } from './types.ts';
+import { findPatterns } from '../patterns/index.ts';
+import { NameIndex } from '../text/names.ts';
+import { codePointLength } from '../text/offsets.ts';
+import { longestFirst, type Range, shifted, touching, withoutOverlaps } from '../text/ranges.ts';
+import { tokenRange, type Tokens } from '../text/tokens.ts';
+import type { DictionaryEntry, Override, Sentence, SentenceOptions } from './types.ts';
 
-/** A stretch of tokens that the user or their dictionary settled, and the model must respect. */
-export interface Override extends Constraint {
-  /** The same stretch in the text, which a correction may end inside a token. */
-  text: { start: number; end: number };
-  /** The dictionary entry behind it; absent for a correction. */
-  entry?: number;
+type Source = (sentence: Sentence, tokens: Tokens, options: SentenceOptions, scheme: Scheme) => Override[];
+
+/** Everything that is known of a sentence, by position. Where two sources overlap, the earlier one wins. */
+export const overridesOf: Source = (...given) =>
+  withoutOverlaps(
+    [fromUser, fromDictionary, fromPatterns, fromDocument].flatMap((source) => source(...given)),
+  );
+
+const fromUser: Source = ({ corrections = [], checked = [] }) => {
+  const rejected = checked.flatMap((range) => gapsIn(range, touching(corrections, range)));
+  return [...corrections, ...rejected].map(({ start, end, type }) => ({ start, end, type, source: 'user' }));
+};
+
+const fromDictionary: Source = (sentence, tokens, { dictionary = [] }, scheme) => {
+  if (dictionary.length === 0) return [];
+  const matches = findInSentence(sentence, (text) => indexOf(dictionary).find(text));
+  return longestFirst(matches.filter((match) => isWholeTokens(match, tokens))).map(
+    ({ start, end, value }) => ({
+      start,
+      end,
+      type: modelSpelling(dictionary[value]!.type, scheme),
+      source: 'dictionary',
+      entry: value,
+    }),
+  );
+};
+
+const fromPatterns: Source = (sentence, _, { find }) => {
+  if (!find) return [];
+  const matches = findInSentence(sentence, (text) => findPatterns(text, find));
+  return matches.map((match) => ({ ...match, source: 'pattern' }));
+};
+
+const fromDocument: Source = ({ hints = [] }, tokens, _, { tagsOfType }) =>
+  hints
+    .filter((hint) => tagsOfType.has(hint.type) && isWholeTokens(hint, tokens))
+    .map((hint) => ({ ...hint, source: 'document' }));
+
+/** Searches a sentence together with its margins. */
+export function findInSentence<Match extends Range>(
+  { text, before = '', after = '' }: Sentence,
+  find: (text: string) => Match[],
+): Match[] {
+  const matches = find(before + text + after);
+  const lead = codePointLength(before);
+  return lead > 0 ? matches.map((match) => shifted(match, -lead)) : matches;
 }
 
-/** Names without their whitespace, so that they match across spaces and wrapped lines. */
-interface DictionaryIndex {
-  entries: Map<string, number>;
-  prefixes: Set<string>;
+function gapsIn(range: Range, taken: readonly Range[]): (Range & { type: null })[] {
+  const starts = [range.start, ...taken.map(({ end }) => end)];
+  return starts
+    .map((start, i) => ({ start, end: taken[i]?.start ?? range.end, type: null }))
+    .filter(({ start, end }) => start < end);
 }
 
-const BLANKS = /[\p{White_Space}\p{Cf}]/gu;
-const ALPHANUMERIC_PAIR = /^[A-Za-z0-9]{2}$/;
-const indexes = new WeakMap<readonly DictionaryEntry[], DictionaryIndex>();
-
-export function dictionaryKey(name: string): string {
-  return name.replace(BLANKS, '');
+function isWholeTokens(range: Range, tokens: Tokens): boolean {
+  const { start, end } = tokenRange(tokens, range);
+  return tokens.starts[start] === range.start && tokens.ends[end - 1] === range.end;
 }
 
-/** A correction beats the dictionary, in which the longest match wins. Sorted by position. */
-export function overridesOf(
-  tokens: Tokens,
-  corrections: readonly Correction[],
-  dictionary: readonly DictionaryEntry[],
-  scheme: Scheme,
-): Override[] {
-  const overrides = corrections.map(({ start, end, type }): Override => ({
-    ...tokenRange(tokens, { start, end }),
-    type,
-    text: { start, end },
-  }));
-  if (dictionary.length > 0) {
-    const taken = new Uint8Array(tokens.ids.length);
-    for (const { start, end } of overrides) taken.fill(1, start, end);
-    const longestFirst = matches(tokens, indexOf(dictionary)).sort(
-      (a, b) => b.end - b.start - (a.end - a.start),
-    );
-    for (const { start, end, entry } of longestFirst) {
-      if (taken.subarray(start, end).includes(1)) continue;
-      taken.fill(1, start, end);
-      const text = { start: tokens.starts[start]!, end: tokens.ends[end - 1]! };
-      overrides.push({ start, end, type: modelSpelling(dictionary[entry]!.type, scheme), text, entry });
-    }
-  }
-  return overrides.sort((a, b) => a.text.start - b.text.start);
-}
+const indexes = new WeakMap<readonly DictionaryEntry[], NameIndex<number>>();
 
-function indexOf(dictionary: readonly DictionaryEntry[]): DictionaryIndex {
-  const index = indexes.get(dictionary) ?? { entries: new Map(), prefixes: new Set() };
-  if (indexes.has(dictionary)) return index;
-  dictionary.forEach(({ text }, entry) => {
-    const key = dictionaryKey(text);
-    if (!index.entries.has(key)) index.entries.set(key, entry);
-    for (let length = 1; length <= key.length; length++) index.prefixes.add(key.slice(0, length));
-  });
-  indexes.set(dictionary, index);
+/** Each name's first entry. */
+function indexOf(dictionary: readonly DictionaryEntry[]): NameIndex<number> {
+  let index = indexes.get(dictionary);
+  if (index) return index;
+  indexes.set(dictionary, (index = new NameIndex()));
+  for (let entry = dictionary.length - 1; entry >= 0; entry--) index.set(dictionary[entry]!.text, entry);
   return index;
-}
-
-function matches(
-  tokens: Tokens,
-  { entries, prefixes }: DictionaryIndex,
-): { start: number; end: number; entry: number }[] {
-  const keys = tokens.ids.map((_, t) => dictionaryKey(tokenText(tokens, t)));
-  // "AI" is no match inside "SAID".
-  const insideWord = (offset: number): boolean =>
-    offset > 0 && ALPHANUMERIC_PAIR.test(tokens.slice(offset - 1, offset + 1));
-  const found = [];
-  for (let start = 0; start < keys.length; start++) {
-    for (let last = start, key = ''; last < keys.length && prefixes.has((key += keys[last]!)); last++) {
-      const entry = entries.get(key);
-      if (entry === undefined || keys[last] === '') continue;
-      if (!insideWord(tokens.starts[start]!) && !insideWord(tokens.ends[last]!))
-        found.push({ start, end: last + 1, entry });
-    }
-  }
-  return found;
 }
 
 /** "org" in a dictionary means the model's ORG. */

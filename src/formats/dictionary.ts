@@ -1,6 +1,6 @@
 import { dsvFormat } from 'd3-dsv';
-import { dictionaryKey } from '../engine/overrides.ts';
 import type { DictionaryEntry } from '../engine/types.ts';
+import { nameKey } from '../text/names.ts';
 
 export interface DictionaryProblem {
   /** Counted from 1. */
@@ -37,8 +37,8 @@ export function parseDictionary(source: string): ParsedDictionary {
     const line = index + 1;
     const entry = entryOf(fields);
     if (typeof entry === 'string') return void problems.push({ line, text, cause: entry });
-    const earlier = entries.get(dictionaryKey(entry.text));
-    if (!earlier) entries.set(dictionaryKey(entry.text), { ...entry, line });
+    const earlier = entries.get(nameKey(entry.text));
+    if (!earlier) entries.set(nameKey(entry.text), { ...entry, line });
     else if (earlier.type !== entry.type)
       problems.push({ line, text, cause: `line ${earlier.line} gives this name another type` });
   });

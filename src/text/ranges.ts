@@ -5,11 +5,14 @@ export interface Range {
 }
 
 /** The index of the first item that passes `test`, or the length. Once one passes, all later ones must. */
-export function firstWhere<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+export function firstWhere<Item>(
+  items: readonly Item[],
+  test: (item: Item, index: number) => boolean,
+): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (test(items[middle]!)) high = middle;
+    if (test(items[middle]!, middle)) high = middle;
     else low = middle + 1;
   }
   return low;

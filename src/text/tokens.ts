@@ -89,19 +89,6 @@ export function tokenText(tokens: Tokens, index: number): string {
   return tokens.slice(tokens.starts[index]!, tokens.ends[index]!);
 }
 
-export function sliceTokens(tokens: Tokens, from: number, to: number): Tokens {
-  if (from === 0 && to >= tokens.ids.length) return tokens;
-  return {
-    ids: tokens.ids.slice(from, to),
-    starts: tokens.starts.slice(from, to),
-    ends: tokens.ends.slice(from, to),
-    unknown: tokens.unknown
-      .slice(countBelow(tokens.unknown, from), countBelow(tokens.unknown, to))
-      .map((index) => index - from),
-    slice: tokens.slice,
-  };
-}
-
 /** The tokens that a stretch of the text touches, as indices; empty if it touches none. */
 export function tokenRange(
   tokens: Tokens,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { tagTexts } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { lookupModel } from '../support/lookup-model.ts';
 import { CHARACTERS, randomModel } from '../support/models.ts';
@@ -55,8 +56,8 @@ test('nothing to tag has an empty lattice', async () => {
 });
 
 test('a sentence scores the same alone and beside a long one', async () => {
-  const [alone] = await engine.tagTexts(['李明来了。']);
-  const [beside] = await engine.tagTexts(['李明来了。', '我在北京'.repeat(75)]);
+  const [alone] = await tagTexts(engine, ['李明来了。']);
+  const [beside] = await tagTexts(engine, ['李明来了。', '我在北京'.repeat(75)]);
   expect(alone.length).toBeGreaterThan(0);
   expect(beside).toEqual(alone);
   expect((await engine.explain('李明来了。')).paths[0].entities).toEqual(alone);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createTagger } from '../../src/cli/library.ts';
 import { parseDictionary } from '../../src/formats/dictionary.ts';
+import { tagTexts } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
-import { joinWindows } from '../../src/engine/windows.ts';
 import { writeModel } from '../../src/model/file.ts';
 import { lookupModel } from '../support/lookup-model.ts';
 
@@ -31,7 +31,7 @@ test('a wrapped name is whole only when lines are joined', async () => {
 test('no entity starts or ends in whitespace, even if the model reads it', async () => {
   const spaced = lookupModel({ 南: 'B-LOC', ' ': 'I-LOC' });
   spaced.text.skipWhitespace = false;
-  const [entities] = await (await Engine.open(spaced)).tagTexts(['在南  了']);
+  const [entities] = await tagTexts(await Engine.open(spaced), ['在南  了']);
   expect(brief(entities)).toEqual(['南 LOC 1-2']);
 });
 
@@ -39,13 +39,6 @@ test('no name is lost or doubled where an unbroken line is cut', async () => {
   const found = await tag('在王芳芳在南京'.repeat(3000));
   expect(found).toHaveLength(6000);
   expect(new Set(found.map((entity) => entity.split(' ')[0]))).toEqual(new Set(['王芳芳', '南京']));
-});
-
-test('windows are joined where both agree', () => {
-  const span = (start, end) => ({ start, end, type: 'X' });
-  const left = { from: 0, to: 20, spans: [span(2, 4), span(13, 17), span(19, 20)] };
-  const right = { from: 10, to: 30, spans: [span(10, 11), span(14, 17), span(19, 22)] };
-  expect(joinWindows([left, right])).toEqual([span(2, 4), span(13, 17), span(19, 22)]);
 });
 
 test('progress rises to the whole text, and an abort stops the work', async () => {
@@ -102,10 +95,11 @@ describe('overrides', () => {
     expect(await correct('王芳芳', [{ start: 2, end: 3, type: null }])).toEqual(['王芳 PER 0-2']);
   });
 
-  test('a type that the model lacks still wins', async () => {
+  test('a type that the model lacks still wins, and its neighbours adapt', async () => {
     expect(await correct('王芳在南京', [{ start: 3, end: 4, type: 'SIDE' }])).toEqual([
       '王芳 PER 0-2',
       '南 SIDE 3-4 user',
+      '京 LOC 4-5',
     ]);
   });
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { tagTexts } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { readModel, writeModel } from '../../src/model/file.ts';
 import { readSafetensors, writeSafetensors } from '../../src/model/safetensors.ts';
@@ -16,7 +17,7 @@ beforeAll(async () => {
 
 async function found(run, text) {
   const engine = await Engine.open(readModel(writeModel(bestModel(run))), { backend: 'wasm' });
-  const [entities] = await engine.tagTexts([text]);
+  const [entities] = await tagTexts(engine, [text]);
   return entities.map(({ text, type }) => `${text}/${type}`);
 }
 

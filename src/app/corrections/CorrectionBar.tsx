@@ -86,7 +86,9 @@ function Ends({ target }: { target: Target }): ReactNode {
       </span>
       {arrows('end')}
       <small className={styles.status}>
-        {source === 'model' ? formatPercent(entity!.confidence) : t.status[source ?? 'plain']}
+        {source === 'model'
+          ? formatPercent(entity!.confidence)
+          : t.status[source === 'pattern' || !source ? 'plain' : source]}
       </small>
     </div>
   );

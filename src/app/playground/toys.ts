@@ -88,6 +88,8 @@ export function explainToy(toy: Toy, { pins = [], nbest = 1, ...options }: Expla
     tags,
     ...crf,
     emissions,
+    overrides: [],
+    bias: emissions.map((row) => row.map(() => 0)),
     viterbi: trellis.scores,
     backPointers: trellis.backPointers,
     ...tables,

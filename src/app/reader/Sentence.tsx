@@ -72,7 +72,7 @@ export const Sentence = memo(function Sentence({ text, start, result, correction
     if (view === 'words') return undefined;
     if (view === 'partsOfSpeech') return type === 'w' ? undefined : typeName(type, language);
     const name = language === 'en' ? type : typeName(type, language);
-    const note = { model: formatPercent(confidence), dictionary: t.listed, user: '✓' }[source];
+    const note = { model: formatPercent(confidence), dictionary: t.listed, pattern: '', user: '✓' }[source];
     // With its note, a label is wider than two characters.
     const isCramped = end - start === 1 || (end - start === 2 && entityStarts.has(end));
     return isCramped ? name : `${name} ${note}`;
@@ -93,7 +93,7 @@ export const Sentence = memo(function Sentence({ text, start, result, correction
         key={span.start}
         className={styles[view]}
         style={typeStyle(type)}
-        title={`${typeName(type, language)} · ${source === 'model' ? formatPercent(confidence) : t.source[source]}`}
+        title={`${typeName(type, language)} · ${source === 'model' || source === 'pattern' ? formatPercent(confidence) : t.source[source]}`}
         data-type={type}
         data-source={source}
         data-label={labelOf(span)}

@@ -2,6 +2,7 @@ import { expose } from 'comlink';
 import { type BackendChoice, browserGpu, createBackend, resolveBackend } from '../../backends/select.ts';
 import { readLabelled } from '../../formats/labelled/index.ts';
 import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
+import { tagTexts } from '../../document/pipeline.ts';
 import { Engine } from '../../engine/engine.ts';
 import { readModel, writeModel } from '../../model/file.ts';
 import { rowsOf } from '../../model/matrix.ts';
@@ -50,7 +51,7 @@ function files(run: Run): Update {
 
 async function tagSample(run: Run, texts: string[]): Promise<Update> {
   const engine = await Engine.open(currentModel(run), { backend: 'wasm' });
-  const entities = await engine.tagTexts(texts).finally(() => engine.dispose());
+  const entities = await tagTexts(engine, texts).finally(() => engine.dispose());
   return {
     sample: { step: run.progress.step, texts: texts.map((text, i) => ({ text, entities: entities[i]! })) },
   };
