@@ -11,6 +11,7 @@ export type {
   Pin,
   ScoredPath,
 } from './engine/types.ts';
+export type { InputEffect, LstmTrace, Question, Reading, Why } from './engine/why/types.ts';
 export type { Tagger, TaggerOptions, TagOptions } from './tagger.ts';
 export { toUtf16 } from './text/offsets.ts';
 

@@ -13,8 +13,10 @@ import { overridesOf } from './overrides.ts';
 import { resolvePins } from './pins.ts';
 import { problems } from './problems.ts';
 import { biasOf, tokensOf } from './sentence.ts';
-import { checkScore, isImpossible } from './tag.ts';
+import { checkScore, isImpossible, unfloor } from './tag.ts';
 import type { ExplainOptions, GateTrace, Lattice, LatticeToken, Sentence } from './types.ts';
+import { answer } from './why/answer.ts';
+import { traceLstm } from './why/lstm.ts';
 
 const MAX_EXPLAINED_TOKENS = 4096;
 export const MAX_NBEST = 1000;
@@ -48,6 +50,17 @@ export async function explain(
   context: Context,
   sentence: EncodedSentence,
   options: ExplainOptions = {},
+): Promise<Lattice> {
+  const lattice = await latticeOf(context, sentence, options);
+  if (options.why) lattice.why = await answer(context, sentence, lattice, options.why);
+  if (options.lstm) lattice.lstm = traceLstm(context.model, sentence.batch);
+  return lattice;
+}
+
+async function latticeOf(
+  context: Context,
+  sentence: EncodedSentence,
+  options: ExplainOptions,
 ): Promise<Lattice> {
   const { model, scheme, runner } = context;
   const { pins = [], nbest = 1 } = options;
@@ -162,10 +175,6 @@ export function traceGates({ model }: Context, { batch }: EncodedSentence): Gate
   return traceSentence(model, batch, 0).steps.map((directions) =>
     directions.map((steps) => steps.slice(first, first + length).map(({ gates }) => gates)),
   );
-}
-
-function unfloor(score: number): number {
-  return isImpossible(score) ? -Infinity : score;
 }
 
 function latticeTokens({ model }: Context, { tokens, batch }: EncodedSentence): LatticeToken[] {

@@ -1,5 +1,6 @@
 import { findConflict } from '../crf/conflict.ts';
 import type { Crf } from '../crf/crf.ts';
+import { problems } from './problems.ts';
 import type { Pin } from './types.ts';
 
 /** The pinned tag at each pinned position. Throws, explaining why, if no path can honour them all. */
@@ -14,26 +15,18 @@ export function resolvePins(
     const { position } = pin;
     const tag = typeof pin.tag === 'number' ? pin.tag : tags.indexOf(pin.tag);
     if (tags[tag] === undefined)
-      throw new Error(`The model has no tag "${pin.tag}". Its tags are ${tags.join(', ')}.`);
-    if (!Number.isInteger(position) || position < 0 || position >= positions) {
-      throw new Error(`Expected a pin's position from 0 to ${positions - 1}, got ${position}.`);
-    }
+      throw problems.error('unknownTag', { tag: String(pin.tag), tags: [...tags] });
+    if (!Number.isInteger(position) || position < 0 || position >= positions)
+      throw problems.error('pinOutside', { position, last: positions - 1 });
     const other = pinned.get(position) ?? tag;
-    if (other !== tag) {
-      throw new Error(
-        `The pins contradict each other: position ${position} cannot be both ${tags[other]} and ${tags[tag]}.`,
-      );
-    }
+    if (other !== tag) throw problems.error('twoPins', { position, tags: [tags[other]!, tags[tag]] });
     pinned.set(position, tag);
   }
   const conflict = pinned.size > 0 && findConflict(pinned, positions, crf);
   if (!conflict) return pinned;
 
   const [from, to] = [conflict.from, conflict.to].map((position) =>
-    pinned.has(position) ? `${tags[pinned.get(position)!]} at position ${position}` : undefined,
+    pinned.has(position) ? { position, tag: tags[pinned.get(position)!]! } : undefined,
   );
-  const problem = from && to ? 'The pins contradict each other' : 'The pin cannot hold';
-  throw new Error(
-    `${problem}: no allowed steps lead from ${from ?? 'the start of the sentence'} to ${to ?? 'the end of the sentence'}.`,
-  );
+  throw problems.error('noSteps', { from, to });
 }

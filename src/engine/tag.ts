@@ -161,3 +161,8 @@ export function checkScore(score: number): void {
   if (!Number.isFinite(score)) throw problems.error('overflow', { score });
   if (isImpossible(score)) throw problems.error('noPath');
 }
+
+/** A backend's floor as −∞. */
+export function unfloor(score: number): number {
+  return isImpossible(score) ? -Infinity : score;
+}

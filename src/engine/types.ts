@@ -1,6 +1,7 @@
 import type { Span } from '../crf/spans.ts';
 import type { PatternType } from '../patterns/index.ts';
 import type { Range } from '../text/ranges.ts';
+import type { LstmTrace, Question, Why } from './why/types.ts';
 
 /** Offsets are in code points, end exclusive, into the text as given. */
 export interface Entity {
@@ -87,6 +88,10 @@ export interface ExplainOptions extends SentenceOptions, Omit<Sentence, 'text'> 
   nbest?: number;
   /** Forbids the steps that the tag scheme does not allow. */
   enforceScheme?: boolean;
+  /** Asks for `why`, which takes no account of the pins. */
+  why?: Question;
+  /** Asks for `lstm`. */
+  lstm?: boolean;
 }
 
 export interface LatticeToken {
@@ -132,6 +137,8 @@ export interface Lattice {
   pinCost: number;
   /** The best paths through the pins, best first. */
   paths: ScoredPath[];
+  why?: Why;
+  lstm?: LstmTrace;
 }
 
 /** One step's gates, each [units]: input, forget and output for an LSTM; reset and update for a GRU. */

@@ -1,6 +1,6 @@
 import { spanProbability } from '../../crf/confidence.ts';
+import { applyBias, pinCell } from '../../crf/bias.ts';
 import { backward, forward, logPartition, marginals } from '../../crf/forward.ts';
-import { applyMask, openMask, pinCell } from '../../crf/mask.ts';
 import { bestPaths } from '../../crf/nbest.ts';
 import { enforceScheme, parseScheme } from '../../crf/scheme.ts';
 import { spansOf, type Span } from '../../crf/spans.ts';
@@ -70,10 +70,10 @@ export function explainToy(toy: Toy, { pins = [], nbest = 1, ...options }: Expla
   const scheme = parseScheme(tags);
   const { transitions, start, end } = options.enforceScheme ? enforceScheme(toy, scheme) : toy;
   const crf = { transitions, start, end };
-  const mask = openMask(tokens.length, tags.length);
+  const pinned = new Float32Array(tokens.length * tags.length);
   for (const [position, tag] of resolvePins(pins, tokens.length, tags, crf))
-    pinCell(mask, tags.length, position, tag);
-  const allowed = applyMask(emissions, mask);
+    pinCell(pinned, tags.length, position, tag);
+  const allowed = applyBias(emissions, pinned);
   const trellis = viterbi(allowed, crf);
   const tables = {
     forward: forward(allowed, crf),

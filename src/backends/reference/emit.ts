@@ -3,6 +3,7 @@ import type { Batch } from '../backend.ts';
 import { ACTIVATIONS, product, type State, type Step, step } from './cells.ts';
 
 export interface Trace {
+  inputs: Float64Array[]; // [positions, width]
   steps: Step[][][]; // [layers, directions, positions]
   emissions: Float64Array[]; // [positions, tags]
 }
@@ -12,6 +13,7 @@ export function traceSentence(model: Model, batch: Batch, sentence: number): Tra
   let rows: Float64Array[] = []; // [positions, width]
   for (let at = batch.offsets[sentence]!; at < batch.offsets[sentence + 1]!; at++)
     rows.push(embed(model, batch, at));
+  const inputs = rows;
 
   const steps = model.recurrent.map((layer) => {
     const directions = recur(layer, rows);
@@ -21,7 +23,7 @@ export function traceSentence(model: Model, batch: Batch, sentence: number): Tra
   for (const { weight, bias, activation } of model.dense) {
     rows = rows.map((row) => product(weight, row).map((sum, i) => ACTIVATIONS[activation](sum + bias[i]!)));
   }
-  return { steps, emissions: rows };
+  return { inputs, steps, emissions: rows };
 }
 
 function embed(model: Model, batch: Batch, position: number): Float64Array {

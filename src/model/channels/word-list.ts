@@ -33,6 +33,36 @@ export function wordListReader(list: WordList): ChannelReader {
   };
 }
 
+/** One place where a sentence holds a listed word: its tokens, end exclusive, and the groups that list it. */
+export interface ListedWord {
+  start: number;
+  end: number;
+  groups: number[];
+}
+
+/** The matches that the reader sums up, one by one. */
+export function listedWords(list: WordList, ids: readonly number[]): ListedWord[] {
+  const { children, firstGroups, groups } = trieOf(list);
+  const words: ListedWord[] = [];
+  for (let start = 0; start < ids.length; start++) {
+    for (let last = start, node = 0; last < ids.length && (node = children.get(node, ids[last]!)); last++) {
+      const own = groups.subarray(firstGroups[node], firstGroups[node + 1]);
+      if (own.length > 0) words.push({ start, end: last + 1, groups: [...own] });
+    }
+  }
+  return words;
+}
+
+/** The bag that these words give a token. */
+export function rowsAt(token: number, words: readonly ListedWord[]): number[] {
+  const rows = words.flatMap(({ start, end, groups }) => {
+    if (token < start || token >= end) return [];
+    const role = end - start === 1 ? WHOLE : token === start ? BEGINS : token === end - 1 ? ENDS : CONTINUES;
+    return groups.map((group) => ROLES_PER_GROUP * group + role);
+  });
+  return [...new Set(rows)];
+}
+
 /** A trie over token ids, rooted at node 0. It is kept compact, since matching waits mostly on memory. */
 interface Trie {
   children: PairTable;
@@ -44,7 +74,14 @@ interface Trie {
 
 const bitOf = (id: number): number => 1 << (id & 31);
 
-function trieOf({ words, lengths, groups }: WordList): Trie {
+const tries = new WeakMap<WordList, Trie>();
+
+function trieOf(list: WordList): Trie {
+  if (!tries.has(list)) tries.set(list, buildTrie(list));
+  return tries.get(list)!;
+}
+
+function buildTrie({ words, lengths, groups }: WordList): Trie {
   // A word adds no node for the start that it shares with the word before it.
   let mostNodes = 1 + words.length;
   for (let word = 1, at = 0; word < lengths.length; at += lengths[word++ - 1]!) {

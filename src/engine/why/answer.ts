@@ -1,0 +1,106 @@
+import { pathScoreParts } from '../../crf/score.ts';
+import { overlaps, type Span, spansOf } from '../../crf/spans.ts';
+import { tokenRange, type Tokens } from '../../text/tokens.ts';
+import type { Context } from '../context.ts';
+import { problems } from '../problems.ts';
+import { biasOf } from '../sentence.ts';
+import type { Lattice, Sentence } from '../types.ts';
+import { inputEffects } from './effects.ts';
+import { bestPathsOf, logOddsOf, readingTest, type Stretch, testOfName } from './reading.ts';
+import { type Decoding, scoreCopies } from './run.ts';
+import type { Question, Reading, Why } from './types.ts';
+
+const LONGEST_QUESTION = 100; // tokens
+
+/** Names the knowledge that touches the question's text, and weighs the reading under the rest of it. */
+export async function answer(
+  context: Context,
+  sentence: Sentence & { tokens: Tokens },
+  { overrides, bias: applied, transitions, start, end }: Lattice,
+  question: Question,
+): Promise<Why> {
+  const { tokens } = sentence;
+  const { type } = question;
+  const touching = overrides.filter((override) => overlaps(override, question));
+  const types = [...context.scheme.tagsOfType.keys()];
+  if (type !== null && !types.includes(type) && !touching.some((override) => override.type === type))
+    throw problems.error('unknownType', { type: String(type), types });
+
+  // The lattice has no bias if the model forbids what the overrides ask for.
+  const isBiased = applied.some((row) => row.some((score) => score !== 0));
+  const others = overrides.filter((override) => isBiased && !touching.includes(override));
+  const bias =
+    biasOf(context, sentence, tokens, others) ?? new Float32Array(tokens.ids.length * start.length);
+  return {
+    ...(await weigh(context, tokens, question, { crf: { transitions, start, end }, bias })),
+    decidedBy: touching.map(({ start, end, type, source }) => ({
+      start,
+      end,
+      text: tokens.slice(start, end),
+      type,
+      source,
+    })),
+  };
+}
+
+/** What the model makes of one reading: its probability, its best rival, and the inputs behind it. */
+async function weigh(
+  context: Context,
+  tokens: Tokens,
+  question: Question,
+  decoding: Decoding,
+): Promise<Omit<Why, 'decidedBy'>> {
+  const { model, scheme, encoder } = context;
+  const { crf } = decoding;
+  const { type } = question;
+  const askedTokens = tokensAsked(tokens, question);
+  const scores = (await scoreCopies(context, encoder.batchOf([tokens]), decoding))[0]!;
+  const { own } = scores;
+  const emissions = Array.from({ length: scores.positions }, (_, position) => scores.emissions(position));
+
+  const textOf = ({ start, end }: Stretch): Stretch & { text: string } => {
+    const range = { start: tokens.starts[start - own.start]!, end: tokens.ends[end - 1 - own.start]! };
+    return { ...range, text: tokens.slice(range.start, range.end) };
+  };
+  const readingOf = (stretch: Stretch, spans: Span[], path?: number[]): Reading => ({
+    ...textOf(stretch),
+    names: spans.map((span) => ({ ...textOf(span), type: span.type })),
+    probability: 1 / (1 + Math.exp(-logOddsOf(readingTest(stretch, spans, own, scheme), scores, crf))),
+    tags: path?.map((tag) => model.tags[tag]!),
+  });
+
+  const stretch = { start: askedTokens.start + own.start, end: askedTokens.end + own.start };
+  const test = testOfName({ ...stretch, type }, own, scheme);
+  const { holding, broken } = bestPathsOf(test, emissions, crf);
+  const asked = readingOf(stretch, type === null ? [] : [{ ...stretch, type }], holding);
+  const logOdds = logOddsOf(test, scores, crf);
+  if (!broken) return { asked, logOdds, inputs: [] };
+
+  const rivalSpans = spansOf(broken.slice(own.start, own.end), scheme)
+    .map((span) => ({ ...span, start: span.start + own.start, end: span.end + own.start }))
+    .filter((span) => overlaps(span, stretch));
+  const rivalStretch = {
+    start: Math.min(stretch.start, rivalSpans[0]?.start ?? Infinity),
+    end: Math.max(stretch.end, rivalSpans.at(-1)?.end ?? 0),
+  };
+  const rival = readingOf(rivalStretch, rivalSpans, broken);
+  if (!holding) return { asked, logOdds, rival, inputs: [] };
+
+  const [ours, theirs] = [pathScoreParts(emissions, crf, holding), pathScoreParts(emissions, crf, broken)];
+  return {
+    asked,
+    logOdds,
+    rival,
+    gap: { emissions: ours.emission - theirs.emission, transitions: ours.transition - theirs.transition },
+    inputs: await inputEffects(context, tokens, { ...askedTokens, type }, decoding),
+  };
+}
+
+function tokensAsked(tokens: Tokens, { start, end }: Question): Stretch {
+  const range =
+    Number.isInteger(start) && Number.isInteger(end) && start < end && tokenRange(tokens, { start, end });
+  if (!range || range.start >= range.end) throw problems.error('nothingAsked', { start, end });
+  if (range.end - range.start > LONGEST_QUESTION)
+    throw problems.error('questionTooLong', { limit: LONGEST_QUESTION });
+  return range;
+}

@@ -1,0 +1,70 @@
+import type { ModelCard } from '../../model/model.ts';
+import type { Tokens } from '../../text/tokens.ts';
+import type { Context } from '../context.ts';
+import { batchHiding, hideableInputs } from './hiding.ts';
+import { logOddsOf, type Stretch, testOfName } from './reading.ts';
+import { type Decoding, scoreCopies } from './run.ts';
+import type { InputEffect } from './types.ts';
+
+/** The work grows with the square of the length, so a long sentence is cut to this many tokens either side. */
+const REACH = 50;
+
+/** How hiding each input moves the log odds of reading tokens `asked` as one name of `type`, or as none. */
+export async function inputEffects(
+  context: Context,
+  sentence: Tokens,
+  asked: Stretch & { type: string | null },
+  { crf, bias }: Decoding,
+): Promise<InputEffect[]> {
+  const { model, scheme, encoder, runner } = context;
+  const from = Math.max(0, asked.start - REACH);
+  const to = Math.min(sentence.ids.length, asked.end + REACH);
+  const tokens = sliceTokens(sentence, from, to);
+  const decoding = { crf, bias: bias.subarray(from * model.tags.length, to * model.tags.length) };
+  const inputs = hideableInputs(model, encoder, tokens);
+
+  // One batch, unless that is more than the backend takes at once. Its first copy hides nothing.
+  const copies = [undefined, ...inputs];
+  const batchSize = Math.max(1, Math.floor(runner.batchPositions / encoder.positionsOf(to - from)));
+  const logOdds: number[] = []; // [copies]
+  for (let first = 0; first < copies.length; first += batchSize) {
+    const batch = batchHiding(encoder, tokens, copies.slice(first, first + batchSize));
+    for (const copy of await scoreCopies(context, batch, decoding)) {
+      const shift = copy.own.start - from;
+      const name = { start: asked.start + shift, end: asked.end + shift, type: asked.type };
+      logOdds.push(logOddsOf(testOfName(name, copy.own, scheme), copy, crf));
+    }
+  }
+
+  const textOf = (start: number, end: number): Pick<InputEffect, 'start' | 'end' | 'text'> => {
+    const range = { start: tokens.starts[start]!, end: tokens.ends[end - 1]! };
+    return { ...range, text: tokens.slice(range.start, range.end) };
+  };
+  const effects = inputs.map(({ kind, start, end, groups }, index): InputEffect => {
+    const listedAs = typesOfGroups(groups ?? [], model.card);
+    return {
+      kind,
+      ...textOf(start, end),
+      effect: logOdds[0]! - logOdds[index + 1]!,
+      ...(listedAs.length > 0 && { listedAs }),
+    };
+  });
+  for (const t of tokens.unknown)
+    effects.push({ kind: 'token', ...textOf(t, t + 1), effect: 0, unknown: true });
+  return effects.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+}
+
+function sliceTokens({ ids, starts, ends, unknown, slice }: Tokens, from: number, to: number): Tokens {
+  return {
+    ids: ids.slice(from, to),
+    starts: starts.slice(from, to),
+    ends: ends.slice(from, to),
+    unknown: unknown.filter((t) => t >= from && t < to).map((t) => t - from),
+    slice,
+  };
+}
+
+function typesOfGroups(groups: readonly number[], card: ModelCard | undefined): string[] {
+  const types: unknown[] = Array.isArray(card?.wordGroupTypes) ? card.wordGroupTypes : [];
+  return [...new Set(groups.map((group) => types[group]).filter((type) => typeof type === 'string'))];
+}
