@@ -15,14 +15,19 @@ const page: UserConfig = {
   build: { outDir: 'dist/page', target: 'es2022' },
 };
 
-/** The package holds each model once, in the built page. */
-const modelsFromPage: PluginOption = {
-  name: 'models-from-page',
-  renderChunk: (code) => code.replaceAll('../../public/models/', '../page/models/'),
+/** The package holds each model once, in the built page, and each worker's script beside its other files. */
+const packagedPaths: PluginOption = {
+  name: 'packaged-paths',
+  renderChunk: (code) =>
+    code
+      .replaceAll('../../public/models/', '../page/models/')
+      .replace(/(new URL\("\.\/\w+\.worker)\.ts"/g, '$1.js"'),
 };
 
+const LIBRARY_ENTRIES = ['node', 'core', 'browser.worker', 'node.worker'];
+
 const library: UserConfig = {
-  plugins: [enginePlugins(), modelsFromPage],
+  plugins: [enginePlugins(), packagedPaths],
   publicDir: false,
   ssr: {
     noExternal: true,
@@ -33,7 +38,11 @@ const library: UserConfig = {
     outDir: 'dist/lib',
     target: 'es2022',
     rolldownOptions: {
-      input: { index: 'src/index.ts', node: 'src/cli/library.ts', cli: 'src/cli/main.ts' },
+      input: {
+        index: 'src/index.ts',
+        cli: 'src/cli/main.ts',
+        ...Object.fromEntries(LIBRARY_ENTRIES.map((name) => [name, `src/library/${name}.ts`])),
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

@@ -1,6 +1,6 @@
 import type { Batch, Outputs } from '../src/backends/backend.ts';
 import { timeInterleaved, type Task } from '../src/benchmark/measure.ts';
-import { enableRelaxedSimd, nodePlatform } from '../src/cli/platform.ts';
+import { enableRelaxedSimd } from '../src/cli/platform.ts';
 import { parseScheme } from '../src/crf/scheme.ts';
 import { tagTexts as tagOn } from '../src/document/pipeline.ts';
 import type { Context } from '../src/engine/context.ts';
@@ -9,7 +9,8 @@ import { tagSentences } from '../src/engine/tag.ts';
 import { crfOf } from '../src/model/crf-weights.ts';
 import { createEncoder } from '../src/model/encoder.ts';
 import { infoOf } from '../src/model/info.ts';
-import { fetchModel } from '../src/tagger.ts';
+import { nodePlatform } from '../src/library/node-platform.ts';
+import { fetchModel } from '../src/library/platform.ts';
 import { readText } from './text.ts';
 
 const CHARACTERS = 200_000;

@@ -1,21 +1,11 @@
-import { browserGpu } from './backends/select.ts';
-import { downloadModel } from './model/download.ts';
-import { createTaggerOn, type Tagger, type TaggerOptions } from './tagger.ts';
+import { browserPlatform } from './library/browser-platform.ts';
+import type { Tagger, TaggerOptions } from './library/types.ts';
+import { createTaggerOn } from './library/tagger.ts';
+import { BUNDLED_MODELS } from './model/bundled.ts';
 
-export type {
-  DictionaryEntry,
-  Entity,
-  ExplainOptions,
-  Lattice,
-  LatticeToken,
-  Pin,
-  ScoredPath,
-} from './engine/types.ts';
-export type { InputEffect, LstmTrace, Question, Reading, Why } from './engine/why/types.ts';
-export type { Tagger, TaggerOptions, TagOptions } from './tagger.ts';
-export { toUtf16 } from './text/offsets.ts';
+export * from './library/public.ts';
 
 /** Loads a model on a backend. */
 export function createTagger(options?: TaggerOptions): Promise<Tagger> {
-  return createTaggerOn({ read: downloadModel, gpu: browserGpu }, options);
+  return createTaggerOn({ ...browserPlatform, bundled: BUNDLED_MODELS }, options);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
-import { createTagger } from '../src/cli/library.ts';
+import { createTagger } from '../src/library/node.ts';
 
 const fileOf = (name: string) => readFileSync(`public/models/${name}.safetensors`);
 const ner = await createTagger({ model: fileOf('ner'), backend: 'wasm' });

@@ -6,11 +6,10 @@ import { type Score, Scorer, type Scores } from '../scoring/score.ts';
 import { foreignTypes, mapTypes, parseTypeMap } from '../scoring/type-map.ts';
 import { nameOf, readLines, totalBytes } from './input.ts';
 import { parseBatches, SAMPLE_LINES } from './passages.ts';
-import { openEngine } from './platform.ts';
-import { readSettings, type TaggingOptions, tagTextsOptions, withTaggingOptions } from './tagging.ts';
+import { readSettings, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
 import { harmless, print, warn, withProgress } from './terminal.ts';
 
-interface Options extends TaggingOptions {
+interface Options extends TaggingFlags {
   types?: string;
   json?: boolean;
 }
@@ -31,18 +30,16 @@ async function evaluate(path: string, options: Options): Promise<void> {
   const total = await totalBytes([path]);
   const types =
     options.types === undefined ? undefined : parseTypeMap(await readSettings(options.types), options.types);
-  const tagging = await tagTextsOptions(options);
-  const engine = await openEngine(options);
   const scorer = new Scorer();
   const goldTypes = new Set<string>();
-  try {
+  const modelTypes = await withTagging(options, [path], async ({ engine, tagger, options: tagging }) => {
     await withProgress(total, async (onBytes) => {
       const batches = parseBatches(readLines(path, { ...options, onBytes }), name, SAMPLE_LINES, (sample) =>
         labelledParser(sample, name, parseOptionsFor(engine.model)),
       );
       for await (const batch of batches) {
         const predicted = await tagTexts(
-          engine,
+          tagger,
           batch.map(({ text }) => text),
           tagging,
         );
@@ -52,9 +49,8 @@ async function evaluate(path: string, options: Options): Promise<void> {
         });
       }
     });
-  } finally {
-    engine.dispose();
-  }
+    return engine.info.types;
+  });
 
   const scores = scorer.scores();
   if (scores.gold === 0) {
@@ -63,7 +59,7 @@ async function evaluate(path: string, options: Options): Promise<void> {
   const unlisted = [...goldTypes].filter((type) => types && !types.has(type)).sort();
   if (unlisted.length > 0)
     warn(`Counted as no entity, since ${options.types} lacks them: ${unlisted.join(', ')}`);
-  const foreign = foreignTypes(scores, [...engine.scheme.tagsOfType.keys()], types);
+  const foreign = foreignTypes(scores, modelTypes, types);
   if (foreign.length > 0) {
     warn(
       `The model never gives ${foreign.join(', ')}, so these count as missed. --types renames or drops types`,

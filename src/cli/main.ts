@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { description, version } from '../../package.json' with { type: 'json' };
-import { messageOf } from '../errors.ts';
 import * as convert from './convert.ts';
 import * as evaluate from './eval.ts';
 import { enableRelaxedSimd } from './platform.ts';
+import { withRemedy } from './remedies/index.ts';
 import * as serve from './serve.ts';
 import * as tag from './tag.ts';
 import { warn } from './terminal.ts';
@@ -18,6 +18,6 @@ for (const command of [serve, tag, convert, evaluate, train]) command.register(p
 try {
   await program.parseAsync();
 } catch (error) {
-  warn(messageOf(error));
+  warn(withRemedy(error));
   process.exitCode = 1;
 }

@@ -1,22 +1,23 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { INPUT_FORMATS, type InputFormat } from '../formats/read/formats.ts';
-import { tagsEveryWord } from '../formats/labelled/labelled.ts';
-import { parseOptionsFor } from '../formats/labelled/tokens.ts';
-import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
-import { maskingCaveat } from '../formats/write/masked.ts';
-import type { TaggedPassage, Writer } from '../formats/write/writer.ts';
-import { tagTexts } from '../document/pipeline.ts';
-import type { Engine } from '../engine/engine.ts';
+import { type Command, Option } from 'commander';
+import { tagsEveryWord } from '../crf/scheme.ts';
+import { bestPathsOf } from '../document/best-paths.ts';
+import type { Passage } from '../document/passage.ts';
+import { tagPassages } from '../document/pipeline.ts';
+import { createRecordJoiner, type TaggedPassage } from '../document/records.ts';
 import { MAX_NBEST } from '../engine/explain.ts';
 import { messageOf } from '../errors.ts';
+import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import { INPUT_FORMATS, type InputFormat } from '../formats/read/formats.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
+import { maskingCaveat } from '../formats/write/masked.ts';
+import type { Writer } from '../formats/write/writer.ts';
 import { nameOf, STANDARD_INPUT, totalBytes } from './input.ts';
 import { readPassages } from './passages.ts';
-import { openEngine } from './platform.ts';
-import { bestReadings } from './readings.ts';
-import { type TaggingOptions, tagTextsOptions, withTaggingOptions } from './tagging.ts';
+import { diskSpool } from './spool.ts';
+import { countUpTo, type Tagging, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
 import { forTerminal, print, textWriter, warn, withProgress } from './terminal.ts';
 
-interface Options extends TaggingOptions {
+interface Flags extends TaggingFlags {
   format?: ExportFormat | 'text';
   input?: InputFormat;
   column?: string;
@@ -39,67 +40,82 @@ export function register(program: Command): void {
       new Option('--input <name>', 'how to read the input, whatever its name').choices(INPUT_FORMATS),
     )
     .option('--column <name|number>', 'the column of a CSV file that holds the text')
-    .option('--nbest <n>', "also give each line's n best readings", parseNbest)
-    .action((files: string[], options: Options) => tag(files.length > 0 ? files : [STANDARD_INPUT], options));
+    .option('--nbest <n>', "also give each line's n best readings", countUpTo(MAX_NBEST))
+    .action((files: string[], flags: Flags) => tag(files.length > 0 ? files : [STANDARD_INPUT], flags));
 }
 
-function parseNbest(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_NBEST) return Number(text);
-  throw new InvalidArgumentError(`Expected 1 to ${MAX_NBEST}.`);
+async function tag(paths: string[], flags: Flags): Promise<void> {
+  const total = await totalBytes(paths);
+  // A filter stays stateless, even where its wrapped lines are joined.
+  if (flags.joinLines && paths.includes(STANDARD_INPUT)) flags = { document: false, ...flags };
+  await withTagging(flags, paths, async (tagging) => {
+    const writer = writerFor(tagging, flags, paths.length > 1);
+    const join = createRecordJoiner({ joinLines: flags.joinLines, wholeLines: flags.nbest !== undefined });
+    function* written(records: TaggedPassage[]): Generator<string> {
+      for (const record of records) yield* writer.write(record);
+    }
+    async function printRecords(records: TaggedPassage[]): Promise<void> {
+      if (!flags.nbest) return print(written(records));
+      for (const record of records)
+        await print(writer.write(await withBestPaths(record, flags.nbest, tagging)));
+    }
+
+    await print([writer.head ?? '']);
+    await withProgress(total, async (onBytes) => {
+      const passages = passagesIn(paths, flags, tagging, onBytes);
+      for await (const batch of tagPassages(tagging.tagger, passages, tagging.options))
+        await printRecords(batch.flatMap((passage) => join(passage)));
+    });
+    await printRecords(join());
+    await print(writer.end?.() ?? []);
+  });
 }
 
-function writerFor({ model }: Engine, options: Options, severalFiles: boolean): Writer {
-  const { format = process.stdout.isTTY ? 'text' : 'jsonl', nbest } = options;
-  if (format === 'text') return textWriter({ model, severalFiles }, tagsEveryWord(model.tags));
+async function* passagesIn(
+  paths: string[],
+  flags: Flags,
+  { engine }: Tagging,
+  onBytes: (count: number) => void,
+): AsyncGenerator<Passage[]> {
+  const { separator } = parseOptionsFor(engine.model);
+  for (const path of paths) {
+    const standalone = path === STANDARD_INPUT && !flags.joinLines;
+    for await (const batch of readPassages(path, { ...flags, joinLines: false, separator, onBytes }))
+      yield batch.map(({ text, line }) => ({
+        text,
+        lineEnd: '\n',
+        origin: { file: nameOf(path), line },
+        standalone,
+      }));
+  }
+}
+
+function writerFor(
+  { engine: { model }, options: tagging }: Tagging,
+  flags: Flags,
+  severalFiles: boolean,
+): Writer {
+  const { format = process.stdout.isTTY ? 'text' : 'jsonl', nbest } = flags;
+  const options = { ...tagging, model, severalFiles, spool: diskSpool() };
+  if (format === 'text') return textWriter(options, tagsEveryWord(model.tags));
   if (nbest && format !== 'jsonl') throw new Error(`--nbest needs --format jsonl or text, not ${format}`);
   if (format === 'masked') {
     if (tagsEveryWord(model.tags))
       throw new Error(`${model.name} tags every word. Mask with a model that finds names`);
     warn(maskingCaveat(model));
   }
-  const writer: Writer = EXPORT_FORMATS[format].create({ model, severalFiles });
+  const writer: Writer = EXPORT_FORMATS[format].create(options);
   return process.stdout.isTTY ? forTerminal(writer) : writer;
 }
 
-async function tag(paths: string[], options: Options): Promise<void> {
-  const total = await totalBytes(paths);
-  const tagging = await tagTextsOptions(options);
-  const engine = await openEngine(options);
+async function withBestPaths(
+  record: TaggedPassage,
+  count: number,
+  { engine, options }: Tagging,
+): Promise<Parameters<Writer['write']>[0]> {
   try {
-    const writer = writerFor(engine, options, paths.length > 1);
-    const { separator } = parseOptionsFor(engine.model);
-    await print([writer.head ?? '']);
-    await withProgress(total, async (onBytes) => {
-      for (const path of paths) {
-        const file = nameOf(path);
-        for await (const batch of readPassages(path, { ...options, separator, onBytes })) {
-          const entities = await tagTexts(
-            engine,
-            batch.map(({ text }) => text),
-            tagging,
-          );
-          const passages = batch.map(({ text, line }, i): TaggedPassage => ({
-            text,
-            entities: entities[i]!,
-            file,
-            line,
-          }));
-          if (!options.nbest) await print(passages.map(writer.write));
-          else {
-            for (const passage of passages) {
-              const nbest = await bestReadings(engine, passage.text, options.nbest, tagging).catch(
-                (cause) => {
-                  throw new Error(`${file}, line ${passage.line}: ${messageOf(cause)}`, { cause });
-                },
-              );
-              await print([writer.write({ ...passage, nbest })]);
-            }
-          }
-        }
-      }
-    });
-    await print(writer.end?.() ?? []);
-  } finally {
-    engine.dispose();
+    return { ...record, nbest: await bestPathsOf(engine, record, count, options) };
+  } catch (cause) {
+    throw new Error(`${record.origin.file}, line ${record.origin.line}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,18 +1,27 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { decodeText } from '../formats/read/decode.ts';
+import { availableParallelism } from 'node:os';
+import type { TaggingOptions } from '../document/options.ts';
+import type { SentenceTagger } from '../document/pipeline.ts';
+import type { Engine } from '../engine/engine.ts';
 import { parseDictionary } from '../formats/dictionary.ts';
-import type { TaggingOptions as TagTextsOptions } from '../document/options.ts';
-import type { TaggerOptions } from '../tagger.ts';
-import { readWhole } from './input.ts';
+import { decodeText } from '../formats/read/decode.ts';
+import type { TaggerOptions } from '../library/types.ts';
+import { PATTERN_TYPES, type PatternType } from '../patterns/index.ts';
+import { readWhole, STANDARD_INPUT } from './input.ts';
+import { Inputs } from './output.ts';
+import { openEngine } from './platform.ts';
 import { warn } from './terminal.ts';
+import { ThreadPool } from './threads.ts';
 
-/** The options that `tag` and `eval` share. */
-export interface TaggingOptions extends TaggerOptions {
+/** The flags of every command that tags. */
+export interface TaggingFlags extends Omit<TaggingOptions, 'dictionary'>, Pick<TaggerOptions, 'backend'> {
+  model: string;
   encoding?: string;
   dictionary?: string;
-  split: boolean;
-  joinLines?: boolean;
+  threads?: number;
 }
+
+const MAX_THREADS = 256;
 
 export function withTaggingOptions(command: Command): Command {
   return command
@@ -29,7 +38,32 @@ export function withTaggingOptions(command: Command): Command {
     )
     .option('--dictionary <file>', 'names to force or forbid, in UTF-8')
     .option('--no-split', 'tag each line as one sequence, not sentence by sentence')
-    .option('--join-lines', 'let a sentence run on over wrapped lines');
+    .option('--join-lines', 'let a sentence run on over wrapped lines')
+    .option(
+      '--document',
+      'let a name found in one sentence help find it in the others; on unless the model is imported',
+    )
+    .option('--no-document', 'tag each sentence alone')
+    .option('--find <all|types>', `also find patterns: ${PATTERN_TYPES.join(',')}`, parseFind)
+    .option(
+      '--threads <n>',
+      'how many cores to use; all for files, and one for standard input',
+      countUpTo(MAX_THREADS),
+    );
+}
+
+export function countUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected 1 to ${most}.`);
+  };
+}
+
+function parseFind(text: string): TaggingOptions['find'] {
+  const types = text.toUpperCase().split(/\s*[,，]\s*/) as PatternType[];
+  if (text.toLowerCase() === 'all') return 'all';
+  if (types.every((type) => PATTERN_TYPES.includes(type))) return types;
+  throw new InvalidArgumentError(`Expected all, or some of ${PATTERN_TYPES.join(',')}.`);
 }
 
 export function parseEncoding(label: string): string {
@@ -52,14 +86,41 @@ export async function readSettings(path: string): Promise<string> {
   }
 }
 
-/** Reports each line of the dictionary that cannot be read, and goes on without it. */
-export async function tagTextsOptions({
-  dictionary,
-  split,
-  joinLines,
-}: TaggingOptions): Promise<TagTextsOptions> {
-  if (dictionary === undefined) return { split, joinLines };
-  const { entries, problems } = parseDictionary(await readSettings(dictionary));
-  for (const { line, cause } of problems) warn(`${dictionary}, line ${line} is skipped: ${cause}`);
-  return { split, joinLines, dictionary: entries };
+/** Reports each line that cannot be read, and goes on without it. */
+async function readDictionary(path: string): Promise<TaggingOptions['dictionary']> {
+  const { entries, problems } = parseDictionary(await readSettings(path));
+  for (const { line, cause } of problems) warn(`${path}, line ${line} is skipped: ${cause}`);
+  return entries;
+}
+
+export interface Tagging {
+  engine: Engine;
+  /** The engine, or the threads that share its work. */
+  tagger: SentenceTagger;
+  options: TaggingOptions;
+}
+
+/** Sets up what the flags ask for, to tag these files, and frees it when the job ends. */
+export async function withTagging<Result>(
+  flags: TaggingFlags,
+  paths: readonly string[],
+  job: (tagging: Tagging) => Promise<Result>,
+): Promise<Result> {
+  await Inputs.of([...paths, flags.model, flags.dictionary]);
+  const { split, joinLines, document, find } = flags;
+  const dictionary = flags.dictionary === undefined ? undefined : await readDictionary(flags.dictionary);
+  const engine = await openEngine(flags);
+  // A filter is one of many processes on its machine, as under Spark.
+  const { threads = paths.includes(STANDARD_INPUT) ? 1 : availableParallelism() } = flags;
+  const pool = threads > 1 && engine.backend.name !== 'webgpu' ? new ThreadPool(engine, threads) : undefined;
+  try {
+    return await job({
+      engine,
+      tagger: pool ?? engine,
+      options: { split, joinLines, document, find, dictionary },
+    });
+  } finally {
+    pool?.dispose();
+    engine.dispose();
+  }
 }

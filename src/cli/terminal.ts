@@ -1,7 +1,8 @@
 import { SingleBar } from 'cli-progress';
 import { styleText } from 'node:util';
-import { segments, type TaggedPassage, type Writer, type WriterOptions } from '../formats/write/writer.ts';
 import { UNTYPED } from '../crf/scheme.ts';
+import type { TaggedPassage } from '../document/records.ts';
+import { segments, type Writer, type WriterOptions } from '../formats/write/writer.ts';
 
 /** Control characters, and those that reorder text, are shown by their code and not obeyed. */
 export function harmless(text: string): string {
@@ -13,10 +14,13 @@ export function harmless(text: string): string {
 
 /** A file format, safe to print on a terminal. */
 export function forTerminal({ head = '', write, end }: Writer): Writer {
+  function* harmlessly(pieces: Iterable<string>): Generator<string> {
+    for (const piece of pieces) yield harmless(piece);
+  }
   return {
     head: harmless(head),
-    write: (passage) => harmless(write(passage)),
-    end: () => Array.from(end?.() ?? [], harmless),
+    write: (record) => harmlessly(write(record)),
+    end: () => harmlessly(end?.() ?? []),
   };
 }
 
@@ -43,13 +47,14 @@ export function textWriter({ severalFiles }: WriterOptions, tagsEveryWord: boole
 
   return {
     write(passage) {
-      const place = severalFiles ? paint('dim', `${passage.file}:${passage.line}: `) : '';
-      if (!passage.nbest || !passage.text.trim()) return `${place}${show(passage)}\n`;
+      const { origin, offset, continues } = passage;
+      const place = severalFiles && !offset ? paint('dim', `${origin.file}:${origin.line}: `) : '';
+      if (!passage.nbest || !passage.text.trim()) return [place, show(passage), continues ? '' : '\n'];
       const rows = passage.nbest.map(({ probability, entities }) => {
         const share = paint('dim', `${(probability * 100).toFixed(1).padStart(5)}%  `);
         return `${place}${share}${show({ ...passage, entities })}\n`;
       });
-      return `${rows.join('')}\n`;
+      return [...rows, '\n'];
     },
   };
 }

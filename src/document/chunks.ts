@@ -43,24 +43,33 @@ export async function* chunksOf<P extends Passage>(
   }
 
   let goesOn = false;
-  for await (const batch of batches) {
+  function* add(batch: readonly P[]): Generator<Chunk<P>> {
     for (const passage of batch) {
       const { text, standalone, continues = false, origin } = passage;
       if (!goesOn && (standalone || origin.file !== openFile)) {
-        for (const full of cut(true)) yield full;
+        yield* cut(true);
         document++;
       }
       chunk.passages.push({ passage, ...uncut.add(passage) });
       [goesOn, openFile] = [continues, standalone && !continues ? undefined : origin.file];
       const wraps =
         options.joinLines && !standalone && (options.split === false ? isOpenLine(text) : text !== '');
-      if (!continues && !wraps) for (const full of cut(true)) yield full;
+      if (!continues && !wraps) yield* cut(true);
     }
     yield* cut(false);
     yield close(uncut.start, openFile === undefined);
   }
+
+  // What was read before an error is still tagged.
+  let failure: { error: unknown } | undefined;
+  try {
+    for await (const batch of batches) yield* add(batch);
+  } catch (error) {
+    failure = { error };
+  }
   yield* cut(true);
   yield close(uncut.start, true);
+  if (failure) throw failure.error;
 }
 
 /** The end of a stream, where the next passage may still move the cuts. */

@@ -163,12 +163,29 @@ async function* withFindings<P extends Passage>(
   }
 }
 
-/** Each text's entities, with each text a document of its own. Progress counts characters. */
+/** `tagPassages` for passages that are all at hand. Progress counts characters. */
+export async function tagAll<P extends Passage>(
+  tagger: SentenceTagger,
+  passages: readonly P[],
+  options?: TaggingOptions,
+  { signal, onProgress }: Control = {},
+): Promise<(P & Findings)[]> {
+  const total = passages.reduce((sum, { text }) => sum + codePointLength(text), 0);
+  let done = 0;
+  const count = (characters: number) => onProgress?.({ done: Math.min((done += characters), total), total });
+  const batches: (P & Findings)[][] = [];
+  for await (const batch of tagPassages(tagger, [passages], options, { signal, onProgress: count }))
+    batches.push(batch);
+  if (done < total) onProgress?.({ done: total, total }); // the blanks between sentences
+  return batches.flat();
+}
+
+/** Each text's entities, with each text a document of its own. */
 export async function tagTexts(
   tagger: SentenceTagger,
   texts: readonly string[],
   options?: TaggingOptions,
-  { signal, onProgress }: Control = {},
+  control?: Control,
 ): Promise<Entity[][]> {
   const passages = texts.map((text, i) => ({
     text,
@@ -176,15 +193,5 @@ export async function tagTexts(
     origin: { file: '', line: i + 1 },
     standalone: true,
   }));
-  const total = texts.reduce((sum, text) => sum + codePointLength(text), 0);
-  let done = 0;
-  const control = {
-    signal,
-    onProgress: (characters: number) => onProgress?.({ done: (done += characters), total }),
-  };
-  const entities: Entity[][] = [];
-  for await (const batch of tagPassages(tagger, [passages], options, control))
-    for (const passage of batch) entities.push(passage.entities);
-  if (done < total) onProgress?.({ done: total, total }); // the blanks between sentences
-  return entities;
+  return (await tagAll(tagger, passages, options, control)).map(({ entities }) => entities);
 }

@@ -4,6 +4,8 @@ import type { Pin } from './types.ts';
 export const english = {
   overflow: ({ score }: { score: number }) =>
     `The model's scores overflow (${score}): its weights are too large.`,
+  workerCrashed: ({ cause }: { cause: string }) => `The tagger's worker crashed: ${cause}.`,
+  disposed: () => 'This tagger has been disposed.',
   noPath: () => "The model's transitions forbid every path through a sentence.",
   tooLongToExplain: ({ count, limit }: { count: number; limit: number }) =>
     `A lattice takes at most ${limit} tokens, got ${count}. Explain one sentence at a time.`,

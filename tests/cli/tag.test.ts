@@ -107,6 +107,33 @@ describe('tag', () => {
     expect(found(nbest[0])).toEqual(found({ entities }));
   });
 
+  it('gives the best readings under the dictionary that the entities have', async () => {
+    const files = { 'names.txt': '明去 ORG' };
+    const result = await tag(['--nbest', '3', '--dictionary', 'names.txt'], { files, input: '李明去北京' });
+    const [{ entities, nbest }] = records(result);
+    expect(nbest[0].entities).toEqual(entities);
+    for (const reading of nbest) expect(found(reading)).toContain('明去 ORG 1-3');
+  });
+
+  it('finds the patterns that it is asked for', async () => {
+    const [{ entities }] = records(
+      await tag(['--find', 'date,MONEY'], { input: '2023年11月5日打13800138000' }),
+    );
+    expect(entities).toMatchObject([{ type: 'DATE', source: 'pattern', value: '2023-11-05' }]);
+  });
+
+  it('gives the same bytes on several threads as on one', async () => {
+    const lines = Array.from({ length: 12_000 }, (_, i) => `第${i}句${'李明在北京。'.slice(i % 5)}去书店了`);
+    const files = { 'a.txt': lines.join('\n'), 'names.txt': '书店 ORG' };
+    const [one, three] = await Promise.all(
+      ['1', '3'].map((threads) =>
+        tag(['a.txt', '--threads', threads, '--dictionary', 'names.txt'], { files }),
+      ),
+    );
+    expect(records(three).map(({ text }) => text)).toEqual(lines);
+    expect(three.stdout === one.stdout).toBe(true);
+  });
+
   it('masks a name in every file, and says what masking can be trusted for', async () => {
     const result = await tag(['--format', 'masked', 'a.txt', 'b.txt'], {
       files: { 'a.txt': '李明', 'b.txt': '北京的李明' },
@@ -120,6 +147,8 @@ describe('tag', () => {
     [['.'], /is a folder/],
     [['cut.gz'], /cut.gz is a damaged or truncated gzip/],
     [['--encoding', 'klingon'], /Expected a name such as/],
+    [['--find', 'DAY'], /Expected all, or some of PHONE/],
+    [['--threads', '0'], /Expected 1 to/],
     [['--nbest', '2', '--format', 'csv'], /--nbest needs --format jsonl/],
   ])('explains what is wrong with %j', async (args, message) => {
     const files = { 'a.txt': '李明', 'cut.gz': gzipSync('李明').subarray(0, 12) };

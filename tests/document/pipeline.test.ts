@@ -152,6 +152,16 @@ test('a line of a slow pipe is answered before the next arrives', async () => {
   expect(value.map(names)).toEqual([['王芳']]);
 });
 
+test('what was read before an error still comes out', async () => {
+  async function* damaged() {
+    yield [line('王芳')];
+    throw new Error('damaged');
+  }
+  const run = tagPassages(engine, damaged());
+  expect((await run.next()).value.map(names)).toEqual([['王芳']]);
+  await expect(run.next()).rejects.toThrow('damaged');
+});
+
 test('patterns yield to the dictionary, and carry their value', async () => {
   const dictionary = [{ text: '13800138000', type: 'HOTLINE' }];
   const [entities] = await tagTexts(engine, ['王芳2023年11月5日打13800138000'], { find: 'all', dictionary });

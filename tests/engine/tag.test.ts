@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createTagger } from '../../src/cli/library.ts';
+import { createTagger } from '../../src/library/node.ts';
 import { parseDictionary } from '../../src/formats/dictionary.ts';
 import { tagTexts } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
@@ -56,7 +56,9 @@ test('progress rises to the whole text, and an abort stops the work', async () =
 
 test('misuse is named', async () => {
   await expect(createTagger({ model: 'nre' })).rejects.toThrow(/no model file "nre".*ner and words/);
-  await expect(createTagger({ model: writeModel(model), backend: 'cuda' })).rejects.toThrow(/got "cuda"/);
+  await expect(createTagger({ model: writeModel(model), backend: 'cuda' })).rejects.toThrow(
+    /webgpu.*got "cuda"/,
+  );
   await expect(tagger.tag(undefined)).rejects.toThrow(/as a string/);
   const spent = await createTagger({ model: writeModel(model), backend: 'wasm' });
   spent.dispose();

@@ -15,7 +15,7 @@ function passage(marked, index = 0) {
     if (name)
       entities.push({ start, end: [...text].length, type, text: name, confidence: 0.75, source: 'model' });
   }
-  return { text, entities, file: 'a.txt', line: index + 1 };
+  return { text, entities, lineEnd: '\n', origin: { file: 'a.txt', line: index + 1 }, standalone: false };
 }
 
 const write = (format, lines, severalFiles = false) =>
@@ -112,4 +112,70 @@ it('cuts a document into lines, but not through an entity', () => {
     passage('在[北京\n大学 ORG]', 2),
     passage('去[成都 LOC]', 4),
   ]);
+});
+
+describe('a line that comes in parts', () => {
+  const whole = passage(`😀"[赵敏 PER]${'在[北京大学 ORG]的一个很长很长的句子里，'.repeat(4)}[李明 PER]`);
+
+  it.each(['jsonl', 'conll', 'csv', 'label-studio', 'html'])(
+    'is written as if it were whole, as %s',
+    (format) => {
+      const written = (passages) =>
+        [...exportPassages(format, passages, { model: { name: 'ner' } })].join('');
+      const characters = [...whole.text];
+      for (const length of [1, 3, 7, 30]) {
+        const parts = [];
+        for (let from = 0; from < characters.length; from += length) {
+          const entities = whole.entities
+            .filter(({ start }) => start >= from && start < from + length)
+            .map((entity) => ({ ...entity, start: entity.start - from, end: entity.end - from }));
+          const text = characters.slice(from, from + length).join('');
+          parts.push({
+            ...whole,
+            text,
+            entities,
+            ...(from + length < characters.length && { continues: true, lineEnd: '' }),
+          });
+        }
+        expect(written([...parts, ...parts])).toBe(written([whole, whole]));
+      }
+    },
+  );
+});
+
+describe("a row's other cells", () => {
+  const row = (file, cells) => ({
+    ...passage('[成都 LOC]'),
+    origin: { file, line: 2, column: '正文', cells },
+  });
+  const rows = [row('a.csv', { 编号: '007', type: '=1' }), row('b.csv', { 日期: '5月' })];
+  const written = (format) =>
+    [...exportPassages(format, rows, { model: { name: 'ner' }, severalFiles: true })].join('');
+
+  it('come along into CSV, under headings of their own', () => {
+    expect(written('csv').split('\r\n')).toEqual([
+      '\ufefffile,line,start,end,type,text,confidence,source,context,column,编号,_type,日期',
+      "a.csv,2,0,2,LOC,成都,0.7500,model,成都,正文,007,'=1,",
+      'b.csv,2,0,2,LOC,成都,0.7500,model,成都,正文,,,5月',
+      '',
+    ]);
+  });
+
+  it('come along into JSON', () => {
+    expect(JSON.parse(written('jsonl').split('\n')[1])).toMatchObject(rows[1].origin);
+    expect(JSON.parse(written('label-studio'))[1].data).toMatchObject(rows[1].origin);
+  });
+});
+
+it('keeps rejections and checked sentences in JSONL, and lines together where an entity runs across them', () => {
+  const first = passage('高峰在北');
+  first.entities = [{ start: 3, end: 7, type: 'LOC', text: '北\r\n京', confidence: 1, source: 'user' }];
+  Object.assign(first, { lineEnd: '\r\n', corrections: [{ start: 0, end: 2, type: null }] });
+  const second = { ...passage('京。好。', 1), checked: [{ start: 2, end: 4 }] };
+  expect(JSON.parse([...exportPassages('jsonl', [first, second], { model: {} })].join(''))).toEqual({
+    text: '高峰在北\r\n京。好。',
+    entities: first.entities,
+    rejected: [{ start: 0, end: 2, text: '高峰' }],
+    checked: [[8, 10]],
+  });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { gunzipSync } from 'node:zlib';
-import { createTagger } from '../../src/cli/library.ts';
+import { createTagger } from '../../src/library/node.ts';
 import { zhuanming } from '../support/cli.ts';
 
 const CORPORA = '../shared/corpora';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { createTagger } from '../../src/cli/library.ts';
+import { createTagger } from '../../src/library/node.ts';
 import { writeModel } from '../../src/model/file.ts';
 import type { Model } from '../../src/model/model.ts';
 import { openPage, type PageOptions } from './browser.ts';

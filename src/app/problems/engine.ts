@@ -3,6 +3,8 @@ import type { Translation } from '../../errors.ts';
 
 export default {
   overflow: ({ score }) => `模型的分数溢出（${score}）：权重过大。`,
+  workerCrashed: ({ cause }) => `标注线程崩溃：${cause}。`,
+  disposed: () => '此标注器已被释放。',
   noPath: () => '模型的转移分数禁止了句子的所有路径。',
   tooLongToExplain: ({ count, limit }) =>
     `网格最多显示 ${limit} 个词元，这里有 ${count} 个。请一次解释一个句子。`,

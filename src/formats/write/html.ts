@@ -32,17 +32,18 @@ export function htmlWriter({ model, severalFiles }: WriterOptions): Writer {
 <title>Zhuanming · ${escapeMarkup(model.name)}</title>
 <style>${STYLE}</style>
 `,
-    write(passage) {
-      let html =
-        severalFiles && passage.file !== lastFile ? `<h2>${escapeMarkup(passage.file)}</h2>\n<p>` : '<p>';
-      lastFile = passage.file;
-      for (const { text, entity } of segments(passage)) {
-        html += entity
-          ? `<mark data-type="${escapeMarkup(entity.type)}" data-start="${entity.start}" data-end="${entity.end}" ` +
+    *write(record) {
+      const { origin, continues, offset = 0 } = record;
+      if (severalFiles && origin.file !== lastFile) yield `<h2>${escapeMarkup(origin.file)}</h2>\n`;
+      lastFile = origin.file;
+      if (offset === 0) yield '<p>';
+      for (const { text, entity } of segments(record)) {
+        yield entity
+          ? `<mark data-type="${escapeMarkup(entity.type)}" data-start="${entity.start + offset}" data-end="${entity.end + offset}" ` +
             `title="${entity.source} ${entity.confidence.toFixed(2)}">${escapeMarkup(text)}</mark>`
           : escapeMarkup(text);
       }
-      return `${html}</p>\n`;
+      if (!continues) yield '</p>\n';
     },
     end: () => ['</html>\n'],
   };

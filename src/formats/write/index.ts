@@ -1,8 +1,9 @@
+import { createRecordJoiner, type TaggedPassage } from '../../document/records.ts';
 import { conllWriter, csvWriter } from './columns.ts';
 import { htmlWriter } from './html.ts';
 import { jsonlWriter, labelStudioWriter } from './json.ts';
 import { maskedWriter } from './masked.ts';
-import type { TaggedPassage, Writer, WriterOptions } from './writer.ts';
+import type { Writer, WriterOptions } from './writer.ts';
 
 interface Format {
   extension: string;
@@ -29,7 +30,9 @@ export function* exportPassages(
   options: WriterOptions,
 ): Generator<string> {
   const writer: Writer = EXPORT_FORMATS[format].create(options);
+  const join = createRecordJoiner(options);
   yield writer.head ?? '';
-  for (const passage of passages) yield writer.write(passage);
+  for (const passage of passages) for (const record of join(passage)) yield* writer.write(record);
+  for (const record of join()) yield* writer.write(record);
   yield* writer.end?.() ?? [];
 }

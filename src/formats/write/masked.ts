@@ -63,7 +63,7 @@ export function maskedWriter(): Writer {
         .filter((entity) => !names.add(entity.text, entity.type))
         .map(({ start }) => start);
       passages.push(short.length > 0 ? { text, short } : { text });
-      return '';
+      return [];
     },
     *end() {
       for (const { text, short } of passages) yield `${names.mask(text, short)}\n`;

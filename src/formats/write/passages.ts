@@ -1,7 +1,7 @@
 import type { Span } from '../../crf/spans.ts';
+import type { TaggedPassage } from '../../document/records.ts';
 import { LINE_BREAK } from '../read/lines.ts';
 import { codePointLength } from '../../text/offsets.ts';
-import type { TaggedPassage } from './writer.ts';
 
 type Passage<Item> = Omit<TaggedPassage, 'entities'> & { entities: Item[] };
 
@@ -18,7 +18,13 @@ export function* passagesOf<Item extends Span>(
     const own = entities
       .slice(from.entity, at.entity)
       .map((entity) => ({ ...entity, start: entity.start - from.offset, end: entity.end - from.offset }));
-    return { text: text.slice(from.index, index), entities: own, file, line: from.line };
+    return {
+      text: text.slice(from.index, index),
+      entities: own,
+      lineEnd: '\n',
+      origin: { file, line: from.line },
+      standalone: false,
+    };
   }
 
   for (const { index, 0: lineBreak } of text.matchAll(new RegExp(LINE_BREAK, 'g'))) {

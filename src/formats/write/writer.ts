@@ -1,35 +1,36 @@
-import type { Entity } from '../../engine/types.ts';
+import type { TaggingOptions } from '../../document/options.ts';
+import type { TaggedPassage } from '../../document/records.ts';
+import type { Entity, ScoredPath } from '../../engine/types.ts';
 import type { ModelCard } from '../../model/model.ts';
+import { codePointLength, codePointSlicer } from '../../text/offsets.ts';
 
-/** A line, paragraph or cell with its entities, which are in order and count from the start of `text`. */
-export interface TaggedPassage {
-  text: string;
-  entities: readonly Entity[];
-  file: string;
-  /** Where it starts in its file, from 1. */
-  line: number;
-  nbest?: readonly Reading[];
+/** Holds lines of text that must wait for the end of a record or a file. */
+export interface Spool {
+  add(line: string): void;
+  /** Gives them back in order, and forgets them. */
+  drain(): Iterable<string>;
 }
 
-/** One way to tag a whole passage. */
-export interface Reading {
-  score: number;
-  probability: number;
-  tags: string[];
-  entities: Entity[];
-}
-
-export interface WriterOptions {
+/** With the options that the text was tagged with. */
+export interface WriterOptions extends Pick<TaggingOptions, 'joinLines' | 'find'> {
   model: { name: string; card?: ModelCard };
   severalFiles: boolean;
+  /** In memory by default. */
+  spool?: Spool;
 }
 
-/** Turns passages into a file, piece by piece. */
+/** Turns records into a file, piece by piece. An over-long line comes in parts, and is written as one record. */
 export interface Writer {
-  /** What comes before the first passage. */
+  /** What comes before the first record. */
   head?: string;
-  write(passage: TaggedPassage): string;
+  /** `nbest` holds the best ways to tag the whole record. */
+  write(record: TaggedPassage & { nbest?: readonly ScoredPath[] }): Iterable<string>;
   end?(): Iterable<string>;
+}
+
+export function memorySpool(): Spool {
+  const lines: string[] = [];
+  return { add: (line) => void lines.push(line), drain: () => lines.splice(0) };
 }
 
 /** The whole text in order: each entity, and the stretches between them. */
@@ -37,12 +38,12 @@ export function* segments({
   text,
   entities,
 }: Pick<TaggedPassage, 'text' | 'entities'>): Generator<{ text: string; entity?: Entity }> {
-  const characters = [...text];
+  const [slice, length] = [codePointSlicer(text), codePointLength(text)];
   let at = 0;
   for (const entity of entities) {
-    if (entity.start > at) yield { text: characters.slice(at, entity.start).join('') };
+    if (entity.start > at) yield { text: slice(at, entity.start) };
     yield { text: entity.text, entity };
     at = entity.end;
   }
-  if (at < characters.length) yield { text: characters.slice(at).join('') };
+  if (at < length) yield { text: slice(at, length) };
 }

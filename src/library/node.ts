@@ -1,8 +1,9 @@
 // The library as Node imports it: the same as src/index.ts, but it reads files and reaches WebGPU through Dawn.
-import { createTaggerOn, type Tagger, type TaggerOptions } from '../tagger.ts';
-import { nodePlatform } from './platform.ts';
+import { nodePlatform } from './node-platform.ts';
+import type { Tagger, TaggerOptions } from './types.ts';
+import { createTaggerOn } from './tagger.ts';
 
-export { toUtf16 } from '../text/offsets.ts';
+export * from './public.ts';
 
 export function createTagger(options?: TaggerOptions): Promise<Tagger> {
   return createTaggerOn(nodePlatform, options);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { bestReadings } from '../../src/cli/readings.ts';
+import { bestPathsOf } from '../../src/document/best-paths.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { randomModel } from '../support/models.ts';
 
@@ -22,7 +22,7 @@ it.each([1, 2, 3])(
       );
     }
     expect(all).toHaveLength(3 ** 6);
-    expect(await bestReadings(engine, sentences.join(''), 20, {})).toMatchObject(
+    expect(await bestPathsOf(engine, { text: sentences.join('') }, 20, {})).toMatchObject(
       all.sort((a, b) => b.score - a.score).slice(0, 20),
     );
   },

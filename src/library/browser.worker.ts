@@ -1,0 +1,4 @@
+import { browserGpu } from '../backends/select.ts';
+import { serveEngine } from '../engine/remote.ts';
+
+serveEngine(browserGpu);
