@@ -1,5 +1,6 @@
-import { enableRelaxedSimd, nodePlatform } from '../src/library/node-platform.ts';
-import { createTaggerOn } from '../src/library/platform.ts';
+import { enableRelaxedSimd } from '../src/cli/platform.ts';
+import { nodePlatform } from '../src/library/node-platform.ts';
+import { createTaggerOn } from '../src/library/tagger.ts';
 
 const SENTENCE =
   '1935年他前往美国，先后就读于麻省理工学院和加州理工学院，二十年后，他与妻子蒋英经香港回到了北京。';
