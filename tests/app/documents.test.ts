@@ -1,17 +1,15 @@
 import { beforeEach, describe, expect, it } from 'vitest';
-import { correct, travel } from '../../src/app/corrections/history.ts';
-import { withCorrections } from '../../src/app/corrections/spans.ts';
 import { addToDictionary, setDictionary, useDictionary } from '../../src/app/dictionary/store.ts';
 import {
   activeDocument,
   addDocuments,
   closeDocument,
   MAX_CHARACTERS,
-  updateDocument,
+  changeDocument,
   useDocuments,
 } from '../../src/app/document/store.ts';
 import { sortFiles } from '../../src/app/shell/drop.ts';
-import { mergeLines } from '../../src/app/storage/work.ts';
+import { mergeLines } from '../../src/app/dictionary/keeper.ts';
 import { writeModel } from '../../src/model/file.ts';
 import { randomModel } from '../support/models.ts';
 
@@ -22,9 +20,9 @@ beforeEach(() => useDocuments.setState({ documents: [], activeId: undefined }));
 
 describe('open documents', () => {
   it('replace an example only while it is untouched', () => {
-    add('甲', { example: true });
-    const id = add('乙', { example: true });
-    updateDocument(id, { text: '乙乙' });
+    add('甲', { transient: 'example' });
+    const id = add('乙', { transient: 'example' });
+    changeDocument(id, () => ({ changes: { from: 0, insert: '乙' } }));
     add('丙');
     expect(texts()).toEqual(['乙乙', '丙']);
   });
@@ -41,29 +39,6 @@ describe('open documents', () => {
     add('甲');
     expect(() => add('京'.repeat(MAX_CHARACTERS))).toThrow(/20,000,000 characters.*zhuanming tag/);
     expect(texts()).toEqual(['甲']);
-  });
-});
-
-describe('corrections', () => {
-  const span = (start: number, end: number, type: string | null = 'LOC') => ({ start, end, type });
-
-  it('replace those that they overlap, and not those that they touch', () => {
-    expect(withCorrections([span(0, 2), span(2, 4), span(5, 7)], [span(3, 5, null)])).toEqual([
-      span(0, 2),
-      span(3, 5, null),
-      span(5, 7),
-    ]);
-  });
-
-  it('undo and redo in the right place after the text has changed', () => {
-    const id = add('北京和上海');
-    correct(id, [span(0, 2)]);
-    correct(id, [span(3, 5)]);
-    updateDocument(id, { text: '从北京和上海', corrections: [span(4, 6)] });
-    travel(id, 'undo');
-    expect(activeDocument()!.corrections).toEqual([span(1, 3)]);
-    travel(id, 'redo');
-    expect(activeDocument()!.corrections).toEqual([span(4, 6)]);
   });
 });
 

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { writeModel } from '../../src/model/file.ts';
 import { openPage, servePage } from '../support/browser.ts';
 import { lookupModel } from '../support/lookup-model.ts';
+import { shownText, textBox } from '../support/page.ts';
 
 const PLACES = writeModel(lookupModel({ 南: 'B-LOC', 京: 'I-LOC' }));
 const PEOPLE = writeModel(lookupModel({ 王: 'B-PER', 芳: 'I-PER' }));
@@ -55,9 +56,9 @@ const swapModel = (page: Page, model: Uint8Array) =>
     .setInputFiles({ name: 'model.safetensors', mimeType: '', buffer: Buffer.from(model) });
 
 async function expectTagged(page: Page, text = TEXT, expected = ['LOC 3']) {
-  await page.locator('textarea').first().fill(text);
+  await textBox(page).fill(text);
   await expect.poll(() => marks(page)).toEqual(expected);
-  expect(await page.locator('textarea').first().inputValue()).toBe(text);
+  expect(await shownText(page)).toBe(text);
 }
 
 test.each([
@@ -123,7 +124,7 @@ test.each([
   ],
 ])('a model download that %s is reported, and the text is kept', async (_, sendModel, cause) => {
   const page = await openPatched('', { webgpu: false, sendModel });
-  await page.locator('textarea').first().fill(TEXT);
+  await textBox(page).fill(TEXT);
   await expect.poll(() => page.getByRole('alert').innerText()).toMatch(cause);
   await swapModel(page, PEOPLE);
   await expect.poll(() => marks(page)).toEqual(['PER 0']);
@@ -134,7 +135,7 @@ test('a model swapped while tagging leaves no result of the old one', async () =
   const page = await openPatched(stall, { webgpu: false });
   await expectTagged(page);
   await arm(page);
-  await page.locator('textarea').first().fill(`${TEXT}他说${TEXT}`);
+  await textBox(page).fill(`${TEXT}他说${TEXT}`);
   await swapModel(page, PEOPLE);
   await expect.poll(() => marks(page)).toEqual(['PER 0', 'PER 8']);
 });
@@ -154,14 +155,13 @@ test('a thousand edits leak no GPU buffers and no memory', async () => {
   const edit = (from: number, to: number) =>
     page.evaluate(
       async ([from, to]) => {
-        const input = document.querySelector('textarea');
+        const box = document.querySelector('[role=textbox]');
         for (let i = from; i < to; i++) {
           const lead = String.fromCodePoint(0x7000 + i).repeat(1 + (i % 2));
-          Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, 'value').set.call(
-            input,
-            `${lead}南京`,
-          );
-          input.dispatchEvent(new Event('input', { bubbles: true }));
+          const clipboardData = new DataTransfer();
+          clipboardData.setData('text/plain', `${lead}南京`);
+          box.dispatchEvent(new KeyboardEvent('keydown', { key: 'a', ctrlKey: true, bubbles: true }));
+          box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
           while (!document.querySelector(`mark[data-start="${lead.length}"]`))
             await new Promise((resolve) => setTimeout(resolve));
         }

@@ -6,13 +6,13 @@ import {
   button,
   drop,
   expectMarks,
+  expectText,
   modelFile,
   openWithKnownModels,
-  textBox,
+  shownText,
 } from '../support/page.ts';
 
 const fixture = (name) => readFileSync(`tests/fixtures/documents/${name}`);
-const expectText = (page, text) => expect.poll(() => textBox(page).inputValue()).toBe(text);
 
 describe('opening files', () => {
   it('reads Word and PDF files from its own origin, and says what it skipped or cannot read', async () => {
@@ -33,7 +33,7 @@ describe('opening files', () => {
 
     await drop(page, { 'report.docx': fixture('report.docx') });
     await page.getByText('report.docx: skipped 1 image, 1 page header or footer, 1 comment.').waitFor();
-    expect(await textBox(page).inputValue()).toContain('李明\n杭州');
+    expect(await shownText(page)).toContain('李明\n杭州');
     expect([...origins]).toEqual([new URL(page.url()).origin]);
   });
 
@@ -58,7 +58,7 @@ describe('opening files', () => {
     await drop(page, { 'a.txt': '李 B-PER\n明 I-PER\n来了\n' });
     await expect.poll(() => alerts(page)).toEqual([expect.stringMatching(/无法读取.*line 3/)]);
     await button(page, '按纯文本打开').click();
-    await expect.poll(() => page.locator('textarea').first().inputValue()).toContain('B-PER');
+    await expect.poll(() => shownText(page)).toContain('B-PER');
   });
 });
 

@@ -10,6 +10,7 @@ import {
   expectMarks,
   marks,
   openWithKnownModels,
+  shownText,
   textBox,
   untilSaved,
 } from '../support/page.ts';
@@ -99,5 +100,5 @@ test('a damaged checkpoint is explained, and the text and the model stay', async
   await expectMarks(page, NAMES);
   await drop(page, { 'cut.pth': fixture('torch-state')['model.pth'].subarray(0, 2000) });
   await expectAlert(page, 'cut.pth: The file is truncated');
-  expect([await textBox(page).inputValue(), await marks(page)]).toEqual([TEXT, NAMES]);
+  expect([await shownText(page), await marks(page)]).toEqual([TEXT, NAMES]);
 });

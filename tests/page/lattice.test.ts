@@ -11,6 +11,7 @@ import {
   violations,
 } from '../support/lattice.ts';
 import { randomModel } from '../support/models.ts';
+import { textBox } from '../support/page.ts';
 
 const TEXT = '李明在北京大学教书';
 const PARTS_OF_SPEECH = Array.from({ length: 150 }, (_, tag) => `${'BMES'[tag % 4]}-p${tag >> 2}`);
@@ -70,7 +71,7 @@ describe('sentences of every length', () => {
     const { tags, viterbi } = await explain();
     expect(await readCells(page)).toHaveLength(tags.length);
     await expectCells(page, tags, viterbi);
-    await page.locator('textarea').fill('');
+    await textBox(page).fill('');
     await page.getByText('Select a sentence').waitFor();
     expect(await page.getByRole('alert').allTextContents()).not.toContainEqual(expect.stringMatching(/./));
   });
@@ -94,7 +95,7 @@ describe('sentences of every length', () => {
 
   it('shows a part of a sentence that is too long to explain, and says so', async () => {
     const { page } = await openLattice(randomModel(), '京');
-    await page.locator('textarea').fill(`${'的'.repeat(4200)}王芳到昆明`);
+    await textBox(page).fill(`${'的'.repeat(4200)}王芳到昆明`);
     await page.getByText(/here are characters 1–\d/).waitFor();
     const later = page.getByRole('button', { name: 'Later' });
     while (await later.isEnabled()) await later.click();

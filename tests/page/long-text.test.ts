@@ -18,13 +18,10 @@ describe('a long text', () => {
       .poll(() => page.locator('[data-legend]').allTextContents())
       .toEqual(['place 5,000', 'person 5,000']);
     expect(await page.locator('mark').count()).toBeLessThan(100);
-    expect((await textBox(page).inputValue()).length).toBeLessThan(2000);
 
     await expect
       .poll(async () => {
-        await page
-          .getByRole('document', { name: 'Tagged text' })
-          .evaluate((view) => (view.scrollTop = view.scrollHeight));
+        await page.locator('.cm-scroller').evaluate((view) => (view.scrollTop = view.scrollHeight));
         return (await marks(page)).at(-1);
       })
       .toBe('北京 LOC 104988-104990');
@@ -44,10 +41,7 @@ describe('a long text', () => {
       .toEqual(['person 7,000', 'place 1']);
     await button(page, 'Index').click();
     await page.locator('[data-entry=上海]').click();
-    const [mark, view] = [
-      page.locator('mark[data-focus]'),
-      page.getByRole('document', { name: 'Tagged text' }),
-    ];
+    const [mark, view] = [page.locator('mark[data-focus]'), page.locator('.cm-scroller')];
     expect(await mark.getAttribute('data-start')).toBe('21002');
     await expect
       .poll(async () => {

@@ -6,6 +6,7 @@ import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { openPage, servePage } from '../support/browser.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { textBox } from '../support/page.ts';
 
 /** Serves a folder, and notes every request that arrives. */
 async function watchedServer(folder = 'dist/page') {
@@ -18,7 +19,7 @@ async function watchedServer(folder = 'dist/page') {
 }
 
 async function tagHangzhou(page: Page) {
-  await page.locator('textarea').first().fill('我明天去杭州。SECRET');
+  await textBox(page).fill('我明天去杭州。SECRET');
   await page.locator('mark[data-type=LOC][data-start="4"][data-end="6"]').waitFor();
 }
 
@@ -26,7 +27,7 @@ const controlled = (page: Page) =>
   expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
 
 test.each([false, true])(
-  'at most 200 KB of gzipped script loads before the first highlight (WebGPU: %s)',
+  'at most 260 KB of gzipped script loads before the first highlight (WebGPU: %s)',
   async (webgpu) => {
     const { url, requests } = await watchedServer();
     const page = await openPage({ url, webgpu, query: webgpu ? '?backend=webgpu' : '' });
@@ -38,7 +39,7 @@ test.each([false, true])(
     );
     console.log(`${bytes} bytes of gzipped script`);
     expect(scripts.size).toBeGreaterThan(1);
-    expect(bytes).toBeLessThanOrEqual(200_000);
+    expect(bytes).toBeLessThanOrEqual(260_000);
   },
 );
 

@@ -1,4 +1,3 @@
-import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import {
   button,
@@ -7,23 +6,10 @@ import {
   marks,
   modelFile,
   openWithKnownModels,
+  selectWords,
+  setMode,
   textBox,
 } from '../support/page.ts';
-
-/** Selects words of the first sentence in the reading view, as a drag would. */
-const selectWords = (page: Page, words: string) =>
-  page
-    .locator('[data-sentence]')
-    .first()
-    .evaluate((sentence, words) => {
-      const walker = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
-      const points = [];
-      while (walker.nextNode())
-        for (let n = 0; n < walker.currentNode.textContent!.length; n++) points.push([walker.currentNode, n]);
-      const at = sentence.textContent!.indexOf(words);
-      const [last, offset] = points[at + words.length - 1];
-      getSelection()!.setBaseAndExtent(...points[at], last, offset + 1);
-    }, words);
 
 describe('corrections', () => {
   it('add, resize, retype and delete an entity, and undo and redo', async () => {
@@ -36,6 +22,7 @@ describe('corrections', () => {
     await button(page, 'Move the end right').click();
     await expectMarks(page, ['孙悟空 PER 1-4', '北京 LOC 5-7']);
 
+    await setMode(page, 'Review');
     await page.locator('mark').last().click();
     await page.keyboard.press('3');
     await expectMarks(page, ['孙悟空 PER 1-4', '北京 ORG 5-7']);
@@ -44,7 +31,7 @@ describe('corrections', () => {
     await page.keyboard.press('Control+z');
     await page.keyboard.press('Control+z');
     await expectMarks(page, ['孙悟空 PER 1-4', '北京 LOC 5-7']);
-    await button(page, 'Redo correction').click();
+    await button(page, 'Redo').click();
     await expectMarks(page, ['孙悟空 PER 1-4', '北京 ORG 5-7']);
   });
 
@@ -52,10 +39,13 @@ describe('corrections', () => {
     const page = await openWithKnownModels();
     await textBox(page).fill('北京赢了。北京输了。');
     await expectMarks(page, ['北京 LOC 0-2', '北京 LOC 5-7']);
-    await page.getByRole('document', { name: 'Tagged text' }).focus();
+    await textBox(page).press('Control+Home');
+    await page.keyboard.press('Control+e');
+    await page.locator('[aria-readonly]:focus').waitFor();
     for (const key of ['ArrowRight', '3', 'a']) await page.keyboard.press(key);
     await expectMarks(page, ['北京 ORG 0-2', '北京 ORG 5-7']);
 
+    await setMode(page, 'Edit');
     await textBox(page).press('Control+Home');
     await page.keyboard.insertText('😀上海和');
     await expectMarks(page, ['上海 LOC 1-3', '北京 ORG 4-6', '北京 ORG 9-11']);
@@ -64,7 +54,8 @@ describe('corrections', () => {
     expect(await page.locator('mark[data-source=user]').count()).toBe(2);
 
     await textBox(page).fill('全删了');
-    await button(page, 'Undo').click();
+    await page.getByText(/2 labels went/).waitFor();
+    await button(page, 'Undo the last change').click();
     await expect.poll(() => marks(page)).toContain('北京 ORG 9-11');
   });
 });

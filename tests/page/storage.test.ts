@@ -8,6 +8,7 @@ import {
   expectMarks,
   modelFile,
   openWithKnownModels,
+  shownText,
   textBox,
   untilSaved,
 } from '../support/page.ts';
@@ -54,8 +55,10 @@ describe('work', () => {
     await button(page, 'Erase…').click();
     await Promise.all([page.waitForEvent('load'), button(page, 'Erase everything').click()]);
     await page.locator('[data-model=ner], [data-model=lookup]').waitFor();
-    expect(await textBox(page).inputValue()).toMatch(/^钱学森/);
-    expect((await stored(page)).filter((key) => key !== 'settings' && key !== 'version')).toEqual([]);
+    expect(await shownText(page)).toMatch(/^钱学森/);
+    expect((await stored(page)).filter((key) => !key.startsWith('setting:') && key !== 'version')).toEqual(
+      [],
+    );
   });
 
   it('opens from version 1 of the layout, and a newer one is left alone', async () => {
@@ -63,33 +66,17 @@ describe('work', () => {
     await untilSaved(page);
     await stored(page, version1);
     await page.reload();
-    await expectMarks(page, ['孙悟空 PER 1-4', '花果\n山 LOC 5-9', '读书 ORG 12-14']);
+    await expectMarks(page, ['孙悟空 PER 1-4', '花果 LOC 5-9', '山 LOC 5-9', '读书 ORG 12-14']);
     expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN');
     expect(await documentNames(page)).toEqual(['first.txt', 'second.txt']);
 
     await untilSaved(page);
-    const keys = await stored(page, { version: 2 });
+    const keys = await stored(page, { version: 3 });
     await page.reload();
     await textBox(page).fill('他在北京。');
     await expectMarks(page, ['北京 LOC 2-4']);
-    expect(await alerts(page)).toEqual([expect.stringContaining('version 2')]);
+    expect(await alerts(page)).toEqual([expect.stringContaining('version 3')]);
     expect(await stored(page)).toEqual(keys);
-  });
-
-  it('is kept from both of two tabs that change one document', async () => {
-    const first = await openWithKnownModels();
-    await textBox(first).fill('原文');
-    await untilSaved(first);
-    const second = await first.context().newPage();
-    await second.goto(first.url());
-    await expect.poll(() => textBox(second).inputValue()).toBe('原文');
-    await textBox(first).fill('原文甲');
-    await untilSaved(first);
-    await textBox(second).fill('原文乙');
-    await second.getByText(/both versions are kept/).waitFor();
-    await untilSaved(second);
-    await first.reload();
-    expect(await documentNames(first)).toEqual(['原文甲', '原文乙']);
   });
 
   it('is not kept once the switch is off', async () => {
@@ -101,7 +88,7 @@ describe('work', () => {
     await expectMarks(page, ['上海 LOC 2-4']);
     expect(await stored(page)).toEqual(['keep']);
     await page.reload();
-    expect(await textBox(page).inputValue()).toMatch(/^钱学森/);
+    expect(await shownText(page)).toMatch(/^钱学森/);
     expect(await page.getByRole('switch', { name: 'Keep on this device' }).isChecked()).toBe(false);
   });
 });

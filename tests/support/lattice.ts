@@ -6,6 +6,7 @@ import { createTagger } from '../../src/library/node.ts';
 import { writeModel } from '../../src/model/file.ts';
 import type { Model } from '../../src/model/model.ts';
 import { openPage, type PageOptions } from './browser.ts';
+import { textBox } from './page.ts';
 
 /** Opens the page with `model` in place of the bundled one, beside the reference's `explain` for it. */
 export async function openLattice(model: Model, text: string, options: PageOptions = {}) {
@@ -21,7 +22,7 @@ export async function openLattice(model: Model, text: string, options: PageOptio
 }
 
 export async function typeSentence(page: Page, text: string) {
-  await page.locator('textarea').fill(text);
+  await textBox(page).fill(text);
   await page.locator('[data-sentence][data-selected]', { hasText: text }).waitFor();
 
   await settled(page);

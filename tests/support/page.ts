@@ -28,7 +28,7 @@ export async function openWithKnownModels({ prepare, ...options }: PageOptions =
       const serve = (name: string, body: Buffer) =>
         page.context().route(`**/models/${name}.safetensors`, (route) => route.fulfill({ body }));
       await serve('ner', modelFile(NAMES));
-      await serve('words', modelFile(WORDS, ['O', ...Object.values(WORDS)]));
+      await serve('words', modelFile(WORDS, Object.values(WORDS)));
       await prepare?.(page);
     },
   });
@@ -36,7 +36,20 @@ export async function openWithKnownModels({ prepare, ...options }: PageOptions =
   return page;
 }
 
-export const textBox = (page: Page) => page.getByRole('textbox', { name: 'Text', exact: true });
+export const textBox = (page: Page) => page.getByRole('textbox').first();
+
+/** The lines that are drawn, which for a short text is all of it. */
+export const shownText = (page: Page) =>
+  textBox(page).evaluate((box) =>
+    box.querySelector('.cm-placeholder')
+      ? ''
+      : Array.from(box.children, (line) => line.textContent).join('\n'),
+  );
+
+export const expectText = (page: Page, text: string) => expect.poll(() => shownText(page)).toBe(text);
+
+export const setMode = (page: Page, name: 'Edit' | 'Review') =>
+  page.getByRole('radio', { name, exact: true }).check();
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 
@@ -64,17 +77,48 @@ export async function drop(page: Page, files: Record<string, Uint8Array | string
   await page.dispatchEvent('main', 'drop', { dataTransfer });
 }
 
-/** Pastes `text`, `times` over, in place of what the text box holds. */
-export const pasteLong = (page: Page, text: string, times: number) =>
+/** Pastes `text`, `times` over, at the caret. */
+export const paste = (page: Page, text: string, times = 1) =>
   textBox(page).evaluate(
-    (box: HTMLTextAreaElement, [text, times]) => {
+    (box, [text, times]) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', text.repeat(times));
-      box.select();
       box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
     },
     [text, times] as const,
   );
+
+/** The same, in place of the whole text. */
+export async function pasteLong(page: Page, text: string, times: number) {
+  await textBox(page).press('Control+a');
+  await paste(page, text, times);
+}
+
+/** What copying, or cutting, the selection puts on the clipboard. */
+export const copy = (page: Page, type: 'copy' | 'cut' = 'copy') =>
+  textBox(page).evaluate((box, type) => {
+    const clipboardData = new DataTransfer();
+    box.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true }));
+    return clipboardData.getData('text/plain');
+  }, type);
+
+/** Selects the first `words` that are drawn, as a drag would. */
+export async function selectWords(page: Page, words: string) {
+  await textBox(page).focus();
+  await textBox(page).evaluate((box, words) => {
+    const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+    const points = [];
+    while (walker.nextNode())
+      for (let n = 0; n < walker.currentNode.textContent!.length; n++) points.push([walker.currentNode, n]);
+    const at = box.textContent!.indexOf(words);
+    const [last, offset] = points[at + words.length - 1];
+    getSelection()!.setBaseAndExtent(...points[at], last, offset + 1);
+  }, words);
+  await page
+    .getByRole('group', { name: 'Correct the selected text' })
+    .getByText(words, { exact: true })
+    .waitFor();
+}
 
 /** From now on, notes in `window.sent` each sentence that the page asks a worker to tag. */
 export const watchTagging = (page: Page) =>

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { exposeApi } from '../../workers.ts';
 import type { BackendName } from '../../backends/backend.ts';
 import { browserGpu, createBackend } from '../../backends/select.ts';
 import { survey, type Survey } from '../../benchmark/survey.ts';
@@ -13,4 +13,4 @@ const api = {
 
 export type BenchmarkApi = typeof api;
 
-expose(api);
+exposeApi(api);

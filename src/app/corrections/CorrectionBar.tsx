@@ -1,12 +1,18 @@
-import { type ReactNode, useEffect } from 'react';
-import { selectIn } from '../document/cursor.ts';
-import { useSelection } from '../document/selection.ts';
+import type { ReactNode } from 'react';
+import { selectIn, useSelection } from '../document/selection.ts';
 import { useTagging } from '../document/tagging.ts';
 import { Button, formatPercent, Icon, MenuItem, Popover, typeStyle, useTypeName } from '../ui/index.ts';
-import { applyToAll, currentTarget, remember, resize, revert, setType, type Target } from './commands.ts';
+import {
+  applyToAll,
+  currentTarget,
+  remember,
+  resize,
+  revertTarget,
+  setType,
+  type Target,
+} from './commands.ts';
 import styles from './CorrectionBar.module.css';
 import { useMessages } from './messages.ts';
-import { handleShortcut } from './shortcuts.ts';
 import { offeredTypes } from './types.ts';
 
 const TYPE_BUTTONS = 4;
@@ -86,23 +92,17 @@ function Ends({ target }: { target: Target }): ReactNode {
       </span>
       {arrows('end')}
       <small className={styles.status}>
-        {source === 'model'
-          ? formatPercent(entity!.confidence)
-          : t.status[source === 'pattern' || !source ? 'plain' : source]}
+        {source === 'model' ? formatPercent(entity!.confidence) : t.status[source ?? 'plain']}
       </small>
     </div>
   );
 }
 
-/** Shows below the text while a span is in focus. It also listens for the shortcuts. */
-export function CorrectionBar(): ReactNode {
+/** Shows below the text while a span is in focus. */
+export function CorrectionBar({ onWhy }: { onWhy(): void }): ReactNode {
   const t = useMessages();
-  useSelection(({ focus }) => focus);
+  useSelection();
   useTagging(({ version }) => version);
-  useEffect(() => {
-    addEventListener('keydown', handleShortcut);
-    return () => removeEventListener('keydown', handleShortcut);
-  }, []);
 
   const target = currentTarget();
   if (!target) return null;
@@ -112,6 +112,9 @@ export function CorrectionBar(): ReactNode {
       <Ends target={target} />
       <Types target={target} />
       <div className={styles.group}>
+        <Button variant="quiet" onClick={onWhy}>
+          {t.why}
+        </Button>
         {target.type !== null && (
           <Button
             variant="quiet"
@@ -123,7 +126,7 @@ export function CorrectionBar(): ReactNode {
           </Button>
         )}
         {target.correction && (
-          <Button variant="quiet" title={t.revertHint} onClick={() => revert(target)}>
+          <Button variant="quiet" title={t.revertHint} onClick={() => revertTarget(target)}>
             {t.revert}
           </Button>
         )}

@@ -1,10 +1,12 @@
+import { redoDepth, undoDepth } from '@codemirror/commands';
 import { Fragment, type ReactNode } from 'react';
+import { stepHistory } from '../document/labelling.ts';
+import { activeDocument, useDocuments } from '../document/store.ts';
 import { Button, Card, Icon, Popover } from '../ui/index.ts';
 import styles from './CorrectionBar.module.css';
-import { travel, useHistory } from './history.ts';
 import { useMessages } from './messages.ts';
+import { COMMAND_KEY } from './shortcuts.ts';
 
-const COMMAND = navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl';
 const KEYS = {
   step: ['←', '→'],
   type: ['1–9'],
@@ -13,25 +15,28 @@ const KEYS = {
   end: ['Shift', '←', '→'],
   start: ['Alt', 'Shift', '←', '→'],
   all: ['A'],
-  undo: [COMMAND, 'Z'],
-  redo: [COMMAND, 'Shift', 'Z'],
+  mode: [COMMAND_KEY, 'E'],
+  search: [COMMAND_KEY, 'F'],
+  undo: [COMMAND_KEY, 'Z'],
+  redo: [COMMAND_KEY, 'Shift', 'Z'],
 };
 
-/** Undo and redo, once there is a correction, and how to make one. */
-export function HistoryButtons({ id }: { id: string }): ReactNode {
+/** Undo and redo, once there is something to undo, and the keys. */
+export function HistoryButtons(): ReactNode {
   const t = useMessages();
-  const history = useHistory((state) => state[id]);
+  const { id, state } = useDocuments(activeDocument)!;
+  const steps = { undo: undoDepth(state), redo: redoDepth(state) };
   return (
     <div className={styles.history}>
-      {history &&
+      {steps.undo + steps.redo > 0 &&
         (['undo', 'redo'] as const).map((direction) => (
           <Button
             key={direction}
             variant="quiet"
             aria-label={t[direction]}
             title={t[direction]}
-            disabled={history[direction].length === 0}
-            onClick={() => travel(id, direction)}
+            disabled={steps[direction] === 0}
+            onClick={() => stepHistory(id, direction)}
           >
             <Icon name={direction} />
           </Button>

@@ -1,16 +1,16 @@
+import type { Analysis } from '../../document/editing/analysis.ts';
+import { labelsOf } from '../../document/editing/labels.ts';
+import { occurrences } from '../../document/editing/occurrences.ts';
 import type { Correction, Entity } from '../../engine/types.ts';
-import { codePointLength, codePointSlicer } from '../../text/offsets.ts';
+import { type Range, sameRange, shifted } from '../../text/ranges.ts';
 import { addToDictionary } from '../dictionary/store.ts';
-import type { Analysis } from '../document/analysis.ts';
-import { selectIn } from '../document/cursor.ts';
-import { sameRange, shifted } from '../document/ranges.ts';
-import { useSelection } from '../document/selection.ts';
-import { activeDocument, type Range } from '../document/store.ts';
+import { correct, entitiesIn, revert } from '../document/labelling.ts';
+import { untilTagged } from '../document/results.ts';
+import { focusedRange, selectIn, useSelection } from '../document/selection.ts';
+import { activeDocument, findDocument } from '../document/store.ts';
 import { analysisOf } from '../document/tagging.ts';
 import { notify } from '../ui/alerts.ts';
-import { correct } from './history.ts';
 import { useMessages } from './messages.ts';
-import { occurrences, withCorrections } from './spans.ts';
 
 /** The span in focus, which every command acts on. Offsets are the document's. */
 export interface Target {
@@ -23,79 +23,69 @@ export interface Target {
   type: string | null | undefined;
 }
 
-function textOf(analysis: Analysis, { start, end }: Range): string {
-  const piece = analysis.pieces[analysis.indexAt(start)];
-  if (!piece || start < piece.start) return '';
-  const ahead = analysis.document.text.slice(piece.index, piece.index + 2 * (end - piece.start));
-  return codePointSlicer(ahead)(start - piece.start, end - piece.start);
-}
-
 export function currentTarget(): Target | undefined {
-  const { place, focus } = useSelection.getState();
-  const document = activeDocument();
-  if (!focus || !document || place?.documentId !== document.id) return undefined;
+  const [range, document] = [focusedRange(), activeDocument()];
+  if (!range || !document) return undefined;
   const analysis = analysisOf(document);
-  const range = shifted({ start: focus.start, end: focus.end }, place.start);
-  const piece = analysis.pieces[analysis.indexAt(range.start)];
-  const entity = piece?.result?.entities.find((found) => sameRange(shifted(found, piece.start), range));
-  const correction = document.corrections.find((made) => sameRange(made, range));
+  const entity = entitiesIn(document.id, range).find((found) => sameRange(found, range));
+  const correction = labelsOf(document.state, analysis.settings.layer, range).find((made) =>
+    sameRange(made, range),
+  );
   return {
     analysis,
     range,
-    text: textOf(analysis, range),
+    text: document.slice(range),
     entity,
     correction,
     type: (correction ?? entity)?.type,
   };
 }
 
-function settle({ analysis }: Target, ranges: Range[], type: string | null, focus: Range): void {
-  const { id, corrections } = analysis.document;
-  getSelection()?.removeAllRanges();
-  correct(
-    id,
-    withCorrections(
-      corrections,
-      ranges.map((range) => ({ ...range, type })),
-    ),
-  );
-  selectIn(id, focus);
+function correctAndFocus({ analysis }: Target, range: Range, type: string | null): void {
+  selectIn(analysis.document.id, range);
+  correct(analysis.document.id, [{ ...range, type }]);
 }
 
 /** Adds, retypes or confirms an entity; with null, deletes it. */
 export const setType = (target: Target, type: string | null): void =>
-  settle(target, [target.range], type, target.range);
+  correctAndFocus(target, target.range, type);
 
 /** Gives the span back to the model. */
-export function revert({ analysis, correction }: Target): void {
-  const { id, corrections } = analysis.document;
-  if (correction)
-    correct(
-      id,
-      corrections.filter((other) => other !== correction),
-    );
-}
+export const revertTarget = ({ analysis, range }: Target): void =>
+  revert(analysis.document.id, range, analysis.pieces[analysis.indexAt(range.start)]!);
 
 /** Moves one end by a character, and on past any whitespace. */
 export function resize(target: Target, side: keyof Range, step: 1 | -1): void {
+  const { analysis } = target;
   const range = { ...target.range };
-  const piece = target.analysis.pieces[target.analysis.indexAt(range.start)]!;
+  const piece = analysis.pieces[analysis.indexAt(range.start)]!;
   const limit = Math.max(piece.end, range.end);
   let text;
   do {
     range[side] += step;
-    text = textOf(target.analysis, range);
-    if (range.start < piece.start || range.end > limit || codePointLength(text) === 0) return;
+    if (range.start < piece.start || range.end > limit || range.start >= range.end) return;
+    text = analysis.document.slice(range);
   } while (text !== text.trim());
-  if (target.type === undefined) selectIn(target.analysis.document.id, range);
-  else settle(target, [range], target.type, range);
+  if (target.type === undefined) selectIn(analysis.document.id, range);
+  else correctAndFocus(target, range, target.type);
 }
 
-export function applyToAll(target: Target): void {
-  if (target.type === undefined) return;
-  const ranges = occurrences(target.analysis, target.text);
-  settle(target, ranges, target.type, target.range);
-  notify(useMessages.current().applied(target.text, ranges.length));
+/** Waits for the whole document, since only then is it known which occurrences lie inside longer names. */
+export async function applyToAll({ analysis, text, type }: Target): Promise<void> {
+  if (type === undefined) return;
+  const t = useMessages.current();
+  const { id } = analysis.document;
+  const current = (): Analysis | undefined => findDocument(id) && analysisOf(findDocument(id)!);
+  const isReady = (): boolean => current()?.isDone ?? true;
+  if (analysis.progress < 0.99) notify(t.waiting(text));
+  while (!isReady()) await untilTagged(isReady);
+  if (current()?.settings.layer !== analysis.settings.layer) return;
+  const { found, skipped } = occurrences(current()!, text);
+  correct(
+    id,
+    found.map((range) => ({ ...range, type })),
+  );
+  notify(t.applied(text, found.length, skipped));
 }
 
 export function remember({ text, type }: Target): void {
@@ -111,10 +101,9 @@ export function stepFocus(step: 1 | -1): void {
   const analysis = analysisOf(document);
   const { place, focus } = useSelection.getState();
   const from = (place?.start ?? 0) + (focus?.start ?? -0.5);
-  for (let at = analysis.indexAt(from); analysis.pieces[at]?.result; at += step) {
-    const { start, result } = analysis.pieces[at]!;
-    const beyond = result!.entities.filter((entity) => (start + entity.start - from) * step > 0);
-    const next = beyond.at(step > 0 ? 0 : -1);
+  for (let at = analysis.indexAt(from); analysis.pieces[at]?.entities; at += step) {
+    const { start, entities } = analysis.pieces[at]!;
+    const next = entities!.filter((entity) => (start + entity.start - from) * step > 0).at(step > 0 ? 0 : -1);
     if (next) return selectIn(document.id, shifted(next, start));
   }
 }

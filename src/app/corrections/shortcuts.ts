@@ -1,22 +1,26 @@
-import { selectIn } from '../document/cursor.ts';
-import { activeDocument } from '../document/store.ts';
+import { stepHistory } from '../document/labelling.ts';
+import { selectIn } from '../document/selection.ts';
+import { useDocuments } from '../document/store.ts';
 import { applyToAll, currentTarget, resize, setType, stepFocus } from './commands.ts';
-import { travel } from './history.ts';
 import { offeredTypes } from './types.ts';
+
+export const COMMAND_KEY = navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl';
 
 const TYPING = 'textarea, select, input:not([type=radio], [type=checkbox])';
 const ARROWS: Record<string, 1 | -1> = { arrowleft: -1, arrowright: 1 };
 
-/** What a key does, if anything. Keys other than undo and redo act inside `data-shortcuts` elements. */
-function commandFor(event: KeyboardEvent): (() => void) | undefined {
+/** What a key does, if anything. Undo and redo work anywhere; the rest in review, inside `data-shortcuts`. */
+function commandFor(event: KeyboardEvent): (() => unknown) | undefined {
   const { shiftKey, altKey } = event;
-  const [key, element, id] = [event.key.toLowerCase(), event.target as Element, activeDocument()?.id];
+  const { activeId: id, mode } = useDocuments.getState();
+  const [key, element] = [event.key.toLowerCase(), event.target as Element];
   if (!id || event.defaultPrevented || event.isComposing || element.matches(TYPING)) return undefined;
   if (event.ctrlKey || event.metaKey) {
-    if (key === 'z' || key === 'y') return () => travel(id, key === 'y' || shiftKey ? 'redo' : 'undo');
+    if (key === 'z' || key === 'y') return () => stepHistory(id, key === 'y' || shiftKey ? 'redo' : 'undo');
     return undefined;
   }
-  if (element !== document.body && !element.closest('[data-shortcuts]')) return undefined;
+  if (mode !== 'review' || (element !== document.body && !element.closest('[data-shortcuts]')))
+    return undefined;
 
   const step = ARROWS[key];
   if (step && !shiftKey && !altKey) return () => stepFocus(step);

@@ -37,5 +37,5 @@ export const EXAMPLES: Example[] = [
 ];
 
 export function openExample({ text }: Example): void {
-  addDocuments([{ name: '', text, example: true }]);
+  addDocuments([{ text, transient: 'example' }]);
 }

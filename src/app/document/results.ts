@@ -1,11 +1,16 @@
+import { passagesOf } from '../../document/editing/passages.ts';
 import type { Entity } from '../../engine/types.ts';
-import { shifted } from './ranges.ts';
+import { shifted } from '../../text/ranges.ts';
+import { currentLayer } from './options.ts';
 import { type TextDocument, useDocuments } from './store.ts';
 import { analysisOf, isAllTagged, resumeTagging, useTagging } from './tagging.ts';
 
-export interface TaggedDocument extends TextDocument {
-  /** In order, counted from the document's start, with the dictionary and the corrections applied. */
+export interface TaggedDocument {
+  document: TextDocument;
+  /** All that the page shows, in order, counted from the document's start. */
   entities: Entity[];
+  /** Its lines, paragraphs or cells with their entities and corrections, as the writers take them. */
+  passages(): ReturnType<typeof passagesOf>;
 }
 
 /** Gives a function to await between steps of long work, which lets the page draw every few milliseconds. */
@@ -17,46 +22,41 @@ export function pacer(): () => Promise<void> | undefined {
   };
 }
 
-function untilTagged(): Promise<void> {
+/** Rejects with an AbortError if the user stops the tagging, or it fails and has been reported. */
+export async function untilTagged(isEnough = isAllTagged): Promise<void> {
   resumeTagging();
-  return new Promise((resolve, reject) => {
-    const check = (): void => {
-      if (!isAllTagged() && !useTagging.getState().halt) return;
-      unsubscribe();
-      if (isAllTagged()) resolve();
-      else reject(new DOMException('Tagging stopped before the end of the text.', 'AbortError'));
-    };
-    const unsubscribe = useTagging.subscribe(check);
-    check();
-  });
+  while (!isEnough()) {
+    if (useTagging.getState().halt) throw new DOMException('Tagging stopped before the end.', 'AbortError');
+    await new Promise<void>((resolve) => {
+      const unsubscribe = useTagging.subscribe(() => resolve(unsubscribe()));
+    });
+  }
 }
 
-/**
- * Every open document that has text, once all of it is tagged.
- * Rejects with an AbortError if the user stops the tagging, or it fails and has been reported.
- */
+/** Every open document that has text, once all of it is tagged. Rejects as `untilTagged` does. */
 export async function readDocuments(): Promise<TaggedDocument[]> {
   do await untilTagged();
   while (!isAllTagged());
-  const documents = useDocuments.getState().documents.filter(({ text }) => text !== '');
+  const layer = currentLayer();
+  const documents = useDocuments.getState().documents.filter(({ length }) => length > 0);
   // Pieces change in place, so what they hold is noted before the page gets a turn.
   const noted = documents.map((document) => {
     const { pieces } = analysisOf(document);
     return {
       document,
       starts: pieces.map(({ start }) => start),
-      results: pieces.map(({ result }) => result!),
+      found: pieces.map(({ entities }) => entities!),
     };
   });
   const pause = pacer();
   const tagged: TaggedDocument[] = [];
-  for (const { document, starts, results } of noted) {
+  for (const { document, starts, found } of noted) {
     const entities: Entity[] = [];
     for (const [n, by] of starts.entries()) {
-      for (const entity of results[n]!.entities) entities.push(shifted(entity, by));
+      for (const entity of found[n]!) entities.push(shifted(entity, by));
       if (n % 256 === 0) await pause();
     }
-    tagged.push({ ...document, entities });
+    tagged.push({ document, entities, passages: () => passagesOf(document, layer, entities) });
   }
   return tagged;
 }

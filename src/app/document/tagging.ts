@@ -1,17 +1,18 @@
 import { create } from 'zustand';
-import { useDictionary } from '../dictionary/store.ts';
+import { Analysis, type Assignment } from '../../document/editing/analysis.ts';
+import { usesOwnNames } from '../../document/options.ts';
 import { parallelism, tagSentences, useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
-import { Analysis, type Job } from './analysis.ts';
-import { sharedEnds } from './edit.ts';
+import { currentLayer, useTaggingOptions } from './options.ts';
 import { activeDocument, type TextDocument, useDocuments } from './store.ts';
 
 /** Jobs are sized to take about this long, so that a keystroke never waits for much. */
 const JOB_MS = 120;
 const [SMALLEST_JOB, LARGEST_JOB] = [600, 20_000];
-/** After a change the view waits this long for its results, so that highlights do not blink. */
+/** Results from out of sight are announced this often. */
 const REDRAW_MS = 100;
-const SLIGHT_CHANGE = 12;
+/** How long the work on this thread goes on before the page gets a turn. */
+const TURN_MS = 8;
 
 interface TaggingState {
   /** Analyses change in place; this counts the times that they are worth drawing again. */
@@ -25,11 +26,16 @@ export const useTagging = create<TaggingState>(() => ({ version: 0 }));
 const analyses = new Map<string, Analysis>();
 let running = 0;
 let jobSize = SMALLEST_JOB;
+let isComposing = false;
 let redrawTimer: ReturnType<typeof setTimeout> | undefined;
-let splitTimer: ReturnType<typeof setTimeout> | undefined;
+let advanceTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function analysisOf(document: TextDocument): Analysis {
-  if (!analyses.has(document.id)) analyses.set(document.id, new Analysis(document));
+  if (!analyses.has(document.id)) {
+    const { model } = useEngine.getState();
+    const ownNames = model !== undefined && usesOwnNames(useTaggingOptions.getState(), model);
+    analyses.set(document.id, new Analysis(document, { layer: currentLayer(), usesOwnNames: ownNames }));
+  }
   return analyses.get(document.id)!;
 }
 
@@ -50,64 +56,70 @@ function redrawSoon(): void {
   redrawTimer ??= setTimeout(redraw, REDRAW_MS);
 }
 
-function splitSoon(analysis: Analysis): void {
-  if (analysis.isSplit) return;
-  splitTimer ??= setTimeout(() => {
-    splitTimer = undefined;
-    analysis.splitMore();
-    redrawSoon();
-    work();
-  });
+/** Cuts sentences and finds hints for a moment, in the document on show first. */
+function advance(): void {
+  advanceTimer = undefined;
+  const deadline = performance.now() + TURN_MS;
+  let hasAdvanced = false;
+  for (const analysis of [analysisOf(activeDocument()!), ...allAnalyses()])
+    while (performance.now() < deadline && analysis.advance()) hasAdvanced = true;
+  if (!hasAdvanced && performance.now() < deadline) return;
+  work();
+  if (isAllTagged()) redraw();
+  else redrawSoon();
 }
 
 /** Starts jobs until every worker has one: the text in view, then the rest of it, then other documents. */
 function work(): void {
   const active = activeDocument();
-  if (!active) return;
-  const shown = analysisOf(active);
-  splitSoon(shown);
+  if (!active || isComposing) return;
+  advanceTimer ??= setTimeout(advance);
   const { halt } = useTagging.getState();
   if (halt === 'failed' || !useEngine.getState().model) return;
   const fill = (analysis: Analysis, where: 'inView' | 'anywhere'): void => {
-    for (let job; running < parallelism() && (job = analysis.nextJob(jobSize, where));) {
+    for (let job; running < parallelism() && (job = analysis.assign(jobSize, where));)
       void run(analysis, job, where === 'inView');
-    }
   };
-  fill(shown, 'inView');
+  fill(analysisOf(active), 'inView');
   if (halt) return;
   for (const document of [active, ...useDocuments.getState().documents]) {
     if (running >= parallelism()) return;
-    const analysis = analysisOf(document);
-    if (analysis.isDone) continue;
-    fill(analysis, 'anywhere');
-    if (!analysis.isSplit) return splitSoon(analysis);
+    fill(analysisOf(document), 'anywhere');
   }
 }
 
-async function run(analysis: Analysis, job: Job, inView: boolean): Promise<void> {
+async function run(analysis: Analysis, job: Assignment, inView: boolean): Promise<void> {
   const began = performance.now();
+  const sentences = [...job.values()];
   running++;
   try {
-    analysis.finish(job, await tagSentences(job.sentences, { dictionary: useDictionary.getState().entries }));
-    const size = job.sentences.reduce((sum, { text }) => sum + text.length, 0);
+    analysis.finish(job, await tagSentences(sentences, useTaggingOptions.getState()));
+    const size = sentences.reduce((sum, { text }) => sum + text.length, 0);
     const fitting = Math.min((size * JOB_MS) / (performance.now() - began), 2 * jobSize, LARGEST_JOB);
     if (size >= jobSize) jobSize = Math.max(SMALLEST_JOB, fitting);
   } catch (error) {
-    if (job.revision === analysis.revision) {
-      analysis.abandonJobs();
+    analysis.finish(job);
+    if (analyses.get(analysis.document.id) === analysis) {
       useTagging.setState({ halt: 'failed' });
       reportError(error);
     }
   }
   running--;
   work();
-  if (running === 0 || (inView && job.revision === analysis.revision)) redraw();
+  if (running === 0 || inView) redraw();
   else redrawSoon();
 }
 
 /** Tags from `offset` on before anything else. */
 export function attendTo(analysis: Analysis, offset: number): void {
+  if (analysis.attention === offset) return;
   analysis.attention = offset;
+  work();
+}
+
+/** The letters that an input method shows on the way to a word are not worth tagging. */
+export function setComposing(composing: boolean): void {
+  isComposing = composing;
   work();
 }
 
@@ -119,36 +131,31 @@ export function resumeTagging(): void {
 }
 
 function startAfresh(): void {
-  for (const analysis of analyses.values()) analysis.forgetResults();
+  const old = allAnalyses();
+  analyses.clear();
+  const active = activeDocument();
+  if (active) analysisOf(active).attention = old.find(({ document }) => document === active)?.attention ?? 0;
   jobSize = SMALLEST_JOB;
   resumeTagging();
   redraw();
 }
 
-useEngine.subscribe((state, before) => {
-  if (state.generation !== before.generation) startAfresh();
-});
-
-useDictionary.subscribe(startAfresh);
-
-useDocuments.subscribe(({ documents }, before) => {
-  const open = new Map(documents.map((document) => [document.id, document]));
-  for (const [id, analysis] of analyses) {
-    const document = open.get(id);
-    if (!document) analyses.delete(id);
-    else if (document !== analysis.document) analysis.update(document);
-  }
-  const added = documents.length > 0 && documents.at(-1)!.id !== before.documents.at(-1)?.id;
-  if (added || useTagging.getState().halt === 'failed') resumeTagging();
-  else work();
-  if (running > 0 && isSlightChange(activeDocument(before), activeDocument())) redrawSoon();
-  else redraw();
-});
-
-/** A correction or a few keystrokes, after which the view can wait for the new results. */
-function isSlightChange(old: TextDocument | undefined, fresh: TextDocument | undefined): boolean {
-  if (!old || old.id !== fresh?.id) return false;
-  if (old.text === fresh.text) return true;
-  const { head, tail } = sharedEnds(old.text, fresh.text);
-  return head + tail > 0 && Math.max(old.text.length, fresh.text.length) - head - tail <= SLIGHT_CHANGE;
+/** Keeps the analyses in step with the documents. It must be the first to hear of a change to them. */
+export function startTagging(): void {
+  useEngine.subscribe(({ generation }, before) => generation !== before.generation && startAfresh());
+  useTaggingOptions.subscribe(startAfresh);
+  useDocuments.subscribe(({ documents, activeId, step }, before) => {
+    if (documents === before.documents && activeId === before.activeId) return;
+    const open = new Map(documents.map((document) => [document.id, document]));
+    for (const [id, analysis] of analyses) {
+      const document = open.get(id);
+      if (document === analysis.document) continue;
+      if (document && step !== before.step) analysis.update(document, step!.transaction.changes);
+      else analyses.delete(id);
+    }
+    const isAdded = documents.at(-1)?.id !== before.documents.at(-1)?.id;
+    if (isAdded || useTagging.getState().halt === 'failed') resumeTagging();
+    else work();
+    redraw();
+  });
 }

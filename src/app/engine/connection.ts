@@ -1,4 +1,5 @@
-import { type Remote, wrap } from 'comlink';
+import type { Remote } from 'comlink';
+import { connectTo } from '../../workers.ts';
 import { defineMessages } from '../i18n/index.ts';
 
 const messages = defineMessages({
@@ -30,7 +31,7 @@ export class Connection<Api> {
 
   constructor(url: string) {
     this.worker = new Worker(loaderOf(url), { type: 'module' });
-    this.remote = wrap<Api>(this.worker);
+    this.remote = connectTo<Api>(this.worker);
     this.worker.addEventListener('error', (event) => {
       event.preventDefault();
       this.end(messages.current().crashed(event.message));

@@ -1,12 +1,13 @@
-import { expose } from 'comlink';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
 import { Engine } from '../../engine/engine.ts';
-import type { DictionaryEntry, ExplainOptions, Sentence } from '../../engine/types.ts';
+import type { ExplainOptions, Sentence, SentenceOptions } from '../../engine/types.ts';
 import { readModel } from '../../model/file.ts';
 import { infoOf } from '../../model/info.ts';
+import { exposeApi } from '../../workers.ts';
 
 let engine: Engine;
-let dictionary: readonly DictionaryEntry[] = [];
+/** They are sent only when they change, since the dictionary among them may be large. */
+let options: SentenceOptions = {};
 
 /** A worker runs one model on one backend for its whole life, so ending it frees everything. */
 const api = {
@@ -15,15 +16,13 @@ const api = {
     engine = await Engine.open(model, { backend, lenient: true, onFallback });
     return { model: infoOf(model), backend: engine.backend };
   },
-  /** The dictionary is sent only when it has changed. */
-  tagSentences(sentences: readonly Sentence[], changedDictionary?: readonly DictionaryEntry[]) {
-    dictionary = changedDictionary ?? dictionary;
-    return engine.tagSentences(sentences, { dictionary });
-  },
-  explain: (text: string, options?: ExplainOptions) => engine.explain(text, options),
+  tagSentences: (sentences: readonly Sentence[], changedOptions?: SentenceOptions) =>
+    engine.tagSentences(sentences, (options = changedOptions ?? options)),
+  explain: (text: string, own: ExplainOptions, changedOptions?: SentenceOptions) =>
+    engine.explain(text, { ...(options = changedOptions ?? options), ...own }),
   gates: (text: string) => engine.gates(text),
 };
 
 export type EngineApi = typeof api;
 
-expose(api);
+exposeApi(api);

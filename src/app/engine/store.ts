@@ -2,11 +2,11 @@ import { create } from 'zustand';
 import { BACKEND_NAMES } from '../../backends/backend.ts';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
 import type {
-  DictionaryEntry,
   ExplainOptions,
   GateTrace,
   Lattice,
   Sentence,
+  SentenceOptions,
   TaggedSentence,
 } from '../../engine/types.ts';
 import { messageOf } from '../../errors.ts';
@@ -37,7 +37,7 @@ export const useEngine = create<EngineState>(() => ({
   generation: 0,
 }));
 
-const NO_DICTIONARY: readonly DictionaryEntry[] = [];
+const NO_OPTIONS: SentenceOptions = {};
 /** Less text than this is not worth starting another worker for. */
 const BULK_CHARACTERS = 1000;
 
@@ -72,14 +72,18 @@ export function chooseBackend(choice: BackendChoice): Promise<void> {
 
 export function tagSentences(
   sentences: readonly Sentence[],
-  { dictionary = NO_DICTIONARY }: { dictionary?: readonly DictionaryEntry[] } = {},
+  options = NO_OPTIONS,
 ): Promise<TaggedSentence[]> {
   const bulk = sentences.reduce((size, { text }) => size + text.length, 0) >= BULK_CHARACTERS;
-  return run((worker) => worker.tagSentences(sentences, dictionary), bulk);
+  return run(
+    (worker) => worker.call((remote) => remote.tagSentences(sentences, worker.unsent(options))),
+    bulk,
+  );
 }
 
-export function explain(text: string, options?: ExplainOptions): Promise<Lattice> {
-  return run((worker) => worker.call((remote) => remote.explain(text, options)));
+/** `shared` is what the text is tagged with, which a worker keeps between calls. */
+export function explain(text: string, own: ExplainOptions, shared = NO_OPTIONS): Promise<Lattice> {
+  return run((worker) => worker.call((remote) => remote.explain(text, own, worker.unsent(shared))));
 }
 
 export function gates(text: string): Promise<GateTrace> {
@@ -109,7 +113,9 @@ export async function tagWithModel(
     backend: useEngine.getState().choice,
     onFallback() {},
   });
-  return other.run((worker) => worker.tagSentences(sentences, NO_DICTIONARY)).finally(() => other.close());
+  return other
+    .run((worker) => worker.call((remote) => remote.tagSentences(sentences)))
+    .finally(() => other.close());
 }
 
 async function fileOf(

@@ -1,6 +1,6 @@
 import { proxy, type Remote } from 'comlink';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
-import type { DictionaryEntry, Sentence, TaggedSentence } from '../../engine/types.ts';
+import type { SentenceOptions } from '../../engine/types.ts';
 import type { ModelInfo } from '../../model/info.ts';
 import { Connection } from './connection.ts';
 import type { EngineApi } from './engine.worker.ts';
@@ -18,7 +18,7 @@ export class WorkerHandle extends Connection<EngineApi> {
   /** The calls that have not been answered. */
   load = 0;
 
-  private dictionary: readonly DictionaryEntry[] | undefined;
+  private options: SentenceOptions | undefined;
 
   constructor({ file, backend, onFallback }: EngineSetup) {
     super(workerUrl);
@@ -35,14 +35,8 @@ export class WorkerHandle extends Connection<EngineApi> {
     }
   }
 
-  tagSentences(
-    sentences: readonly Sentence[],
-    dictionary: readonly DictionaryEntry[],
-  ): Promise<TaggedSentence[]> {
-    return this.call((remote) => {
-      const changed = dictionary === this.dictionary ? undefined : dictionary;
-      this.dictionary = dictionary;
-      return remote.tagSentences(sentences, changed);
-    });
+  /** The options to send with a call: none if the worker has them from the last one. */
+  unsent(options: SentenceOptions): SentenceOptions | undefined {
+    return options === this.options ? undefined : (this.options = options);
   }
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { codePointSlicer } from '../../text/offsets.ts';
-import { selectIn } from '../document/cursor.ts';
-import { shifted } from '../document/ranges.ts';
+import { selectIn } from '../document/selection.ts';
+import { shifted } from '../../text/ranges.ts';
 import { useDocuments } from '../document/store.ts';
 import { Button, formatCount, formatPercent, TypeChip, typeStyle } from '../ui/index.ts';
 import { type IndexEntry, type Occurrence, type Order, orderedOccurrences } from './entries.ts';

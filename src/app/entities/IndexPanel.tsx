@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { pacer } from '../document/results.ts';
-import { useDocuments } from '../document/store.ts';
+import { setMode, useDocuments } from '../document/store.ts';
 import { allAnalyses, useTagging } from '../document/tagging.ts';
 import { Segmented, useTypeName } from '../ui/index.ts';
 import { buildIndex, type IndexEntry, type Order, orderedOccurrences, queryIndex } from './entries.ts';
@@ -78,6 +78,7 @@ export function IndexPanel(): ReactNode {
     const entry = found[index];
     if (!entry) return;
     setOpen({ key: entry.key, index });
+    setMode('review');
     jumpTo(orderedOccurrences(entry, order)[0]!);
     virtualizer.scrollToIndex(index);
   }

@@ -1,6 +1,6 @@
 import type { Entity } from '../../engine/types.ts';
-import type { Analysis } from '../document/analysis.ts';
-import type { Piece } from '../document/pieces.ts';
+import type { Analysis } from '../../document/editing/analysis.ts';
+import type { Piece } from '../../document/pieces.ts';
 
 export interface Occurrence {
   analysis: Analysis;
@@ -37,7 +37,7 @@ export async function buildIndex(
   const entries = new Map<string, IndexEntry>();
   for (const analysis of analyses) {
     for (const [n, piece] of analysis.pieces.entries()) {
-      for (const entity of piece.result?.entities ?? []) {
+      for (const entity of piece.entities ?? []) {
         // A name is the same name when a line break or spaces fall between its characters.
         const text = entity.text.replace(/(?<=\p{sc=Han})\s+(?=\p{sc=Han})/gu, '');
         const key = `${entity.type} ${text}`;

@@ -18,7 +18,7 @@ export function ExportPanel(): ReactNode {
   const [scope, setScope] = useState<'current' | 'all'>('all');
   const [isSaving, setSaving] = useState(false);
 
-  const written = documents.filter(({ text }) => text !== '');
+  const written = documents.filter(({ length }) => length > 0);
   const only = scope === 'current' && written.length > 1 ? activeId : undefined;
   const hasText = written.some(({ id }) => id === (only ?? id));
   const cannotMask = format === 'masked' && model !== undefined && tagsEveryWord(model.tags);

@@ -1,5 +1,5 @@
 import { EXPORT_FORMATS, type ExportFormat, exportPassages } from '../../formats/write/index.ts';
-import { passagesOf } from '../../formats/write/passages.ts';
+import { useTaggingOptions } from '../document/options.ts';
 import { pacer, readDocuments } from '../document/results.ts';
 import { useEngine } from '../engine/store.ts';
 import { download } from '../ui/index.ts';
@@ -8,10 +8,10 @@ const PART_LENGTH = 1 << 18;
 
 /** Downloads one document, or all of them, once tagging has reached the end. */
 export async function saveAs(format: ExportFormat, documentId?: string): Promise<void> {
-  const documents = (await readDocuments()).filter(({ id }) => id === (documentId ?? id));
+  const documents = (await readDocuments()).filter(({ document: { id } }) => id === (documentId ?? id));
   const severalFiles = documents.length > 1;
   function* passages() {
-    for (const { name, text, entities } of documents) yield* passagesOf(name, text, entities);
+    for (const tagged of documents) yield* tagged.passages();
   }
 
   const pause = pacer();
@@ -20,6 +20,8 @@ export async function saveAs(format: ExportFormat, documentId?: string): Promise
   for (const piece of exportPassages(format, passages(), {
     model: useEngine.getState().model!,
     severalFiles,
+    joinLines: documents.some(({ document }) => document.joinLines),
+    find: useTaggingOptions.getState().find,
   })) {
     part += piece;
     if (part.length > PART_LENGTH) {
@@ -30,7 +32,8 @@ export async function saveAs(format: ExportFormat, documentId?: string): Promise
   }
 
   // A file's name can give away the very names that were masked.
-  const stem = severalFiles || format === 'masked' ? '' : documents[0]?.name.replace(/(\.\w+)?(\.gz)?$/, '');
+  const stem =
+    severalFiles || format === 'masked' ? '' : documents[0]?.document.name.replace(/(\.\w+)?(\.gz)?$/, '');
   const { extension, mediaType } = EXPORT_FORMATS[format];
   const name = `${stem || 'zhuanming'}.${format === 'masked' ? 'masked' : 'tagged'}.${extension}`;
   download(name, new Blob([...parts, part]), mediaType);

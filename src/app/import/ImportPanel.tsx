@@ -16,7 +16,9 @@ const SUSPECT_SHARE = 0.15;
 function UnknownShare(): ReactNode {
   const t = useMessages();
   useTagging((state) => state.version);
-  const { tokenCount, unknownCount } = analysisOf(useDocuments(activeDocument)!);
+  const { tokens: tokenCount, unknownTokens: unknownCount } = analysisOf(
+    useDocuments(activeDocument)!,
+  ).totals;
   if (tokenCount === 0) return null;
   const share = unknownCount / tokenCount;
   const message = t.unknown(`${(100 * share).toFixed(1)}%`, unknownCount);

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { LabelledText } from '../../formats/labelled/labelled.ts';
-import { passagesOf } from '../../formats/write/passages.ts';
+import { passagesOf } from '../../document/editing/passages.ts';
 import { MAX_RANKED_SENTENCES, shortlist, type Trial } from '../../import/trials.ts';
 import { SETTINGS, type SettingName } from '../../import/settings.ts';
 import { activeDocument, type TextDocument, useDocuments } from '../document/store.ts';
@@ -9,10 +9,10 @@ import styles from './import.module.css';
 import { useMessages } from './messages.ts';
 import { rank, setSettings, useImport } from './store.ts';
 
-function firstLines({ name, text, gold }: TextDocument): LabelledText[] {
+function firstLines(document: TextDocument): LabelledText[] {
   const lines: LabelledText[] = [];
-  for (const { text: line, entities } of passagesOf(name, text, gold!))
-    if (lines.push({ text: line, spans: entities }) === MAX_RANKED_SENTENCES) break;
+  for (const { text, labels } of passagesOf(document))
+    if (lines.push({ text, spans: labels as LabelledText['spans'] }) === MAX_RANKED_SENTENCES) break;
   return lines;
 }
 
@@ -44,7 +44,7 @@ export function Ranking(): ReactNode {
         <FileButton disabled={pending > 0} onFiles={([file]) => rank(file!)}>
           {t.rankFile}
         </FileButton>
-        {document.gold && (
+        {document.hasGold && (
           <Button disabled={pending > 0} onClick={() => rank(firstLines(document))}>
             {t.rankOpen}
           </Button>

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { exposeApi } from '../../workers.ts';
 import type { LabelledText } from '../../formats/labelled/labelled.ts';
 import type { InputFile } from '../../import/files.ts';
 import type { Trial } from '../../import/trials.ts';
@@ -65,4 +65,4 @@ const api = {
 
 export type ImportApi = typeof api;
 
-expose(api);
+exposeApi(api);

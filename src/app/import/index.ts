@@ -1,4 +1,4 @@
-import { usePanel } from '../shell/panels.ts';
+import { usePanel } from '../ui/panel.ts';
 
 let store: typeof import('./store.ts') | undefined;
 

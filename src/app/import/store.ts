@@ -7,7 +7,7 @@ import type { Progress } from '../../import/session.ts';
 import type { Settings } from '../../import/settings.ts';
 import { Connection } from '../engine/connection.ts';
 import { adoptModel } from '../models/store.ts';
-import { openPanel } from '../shell/panels.ts';
+import { openPanel } from '../ui/panel.ts';
 import type { Built, ImportApi } from './import.worker.ts';
 import workerUrl from './import.worker.ts?worker&url';
 

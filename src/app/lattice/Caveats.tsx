@@ -1,13 +1,11 @@
 import type { ReactNode } from 'react';
-import { selectIn } from '../document/cursor.ts';
-import { overlaps } from '../document/ranges.ts';
-import { useSelection } from '../document/selection.ts';
+import { selectIn, useSelection } from '../document/selection.ts';
 import { findDocument } from '../document/store.ts';
 import { analysisOf, useTagging } from '../document/tagging.ts';
 import styles from './Explorer.module.css';
 import { useWording } from './messages.ts';
 
-/** Says when the lattice may differ from the text: it shows part of a long sentence, or the user overruled it. */
+/** Says when the lattice shows only part of a long sentence. */
 export function Caveats(): ReactNode {
   const words = useWording();
   const place = useSelection((selection) => selection.place);
@@ -33,8 +31,6 @@ export function Caveats(): ReactNode {
       {label}
     </button>
   );
-  const overruled =
-    piece.result?.dictionaryHits.length || document.corrections.some((span) => overlaps(span, piece));
   return (
     <>
       {first < last && (
@@ -43,7 +39,6 @@ export function Caveats(): ReactNode {
           {turn(words.later, index + 1)}
         </p>
       )}
-      {overruled && <p className={styles.caveat}>{words.modelAlone}</p>}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { lazy, Suspense, useCallback, useState, type ReactNode } from 'react';
-import type { Range, Span } from '../document/store.ts';
+import type { Span } from '../../crf/spans.ts';
+import type { Range } from '../../text/ranges.ts';
 import { Button, Note, Segmented, Switch } from '../ui/index.ts';
 import styles from './Explorer.module.css';
 import { LatticeGrid } from './grid/LatticeGrid.tsx';

@@ -1,7 +1,8 @@
 import { useCallback, useMemo, useState } from 'react';
 import { parseScheme } from '../../crf/scheme.ts';
 import type { Lattice } from '../../engine/types.ts';
-import type { Range, Span } from '../document/store.ts';
+import type { Span } from '../../crf/spans.ts';
+import type { Range } from '../../text/ranges.ts';
 import { goldPath } from './gold.ts';
 import { everyTag, groupedByType, MANY_TAGS, shortlist } from './grid/layout.ts';
 import type { Spot } from './grid/VirtualGrid.tsx';

@@ -3,7 +3,7 @@ import { BACKEND_NAMES } from '../../backends/backend.ts';
 import type { BackendChoice } from '../../backends/select.ts';
 import { chooseBackend, useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
-import { togglePanel } from '../shell/panels.ts';
+import { togglePanel } from '../ui/panel.ts';
 import { Button, Card, Note, Popover, Segmented } from '../ui/index.ts';
 import styles from './Badges.module.css';
 import { useMessages } from './messages.ts';

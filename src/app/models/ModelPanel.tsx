@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { currentModelBytes, type ModelInfo, useEngine } from '../engine/store.ts';
 import { defineMessages } from '../i18n/index.ts';
-import { takeFiles } from '../shell/drop.ts';
+import { takeFiles } from '../ui/files.ts';
 import {
   Button,
   download,

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { newId } from '../document/store.ts';
+import { newId } from '../storage/ids.ts';
 import { chooseBackend, currentModelFile, loadModel, useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
 

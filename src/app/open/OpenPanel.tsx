@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Button, Note, Section, Switch } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import styles from './OpenPanel.module.css';
@@ -14,6 +14,8 @@ export function OpenPanel(): ReactNode {
   const t = useMessages();
   const questions = useQuestions((state) => state.questions);
   const [forAll, setForAll] = useState(false);
+  // Closing the panel leaves the waiting files unopened.
+  useEffect(() => () => useQuestions.setState({ questions: [] }), []);
   const question = questions[0];
   if (!question) return null;
 

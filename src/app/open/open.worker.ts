@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { exposeApi } from '../../workers.ts';
 import { type FileOptions, readWholeFile, type WholeFile } from '../../formats/read/whole-file.ts';
 import { unzipped } from '../../formats/read/decode.ts';
 import { FileError, type FileProblem } from '../../formats/errors.ts';
@@ -51,4 +51,4 @@ async function read(file: File, options: FileOptions): Promise<WholeFile | Refus
 
 export type Read = typeof read;
 
-expose(read);
+exposeApi(read);

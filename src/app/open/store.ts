@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
 import type { FileOptions, WholeFile } from '../../formats/read/whole-file.ts';
-import { addDocuments, checkSize, closeDocument, useDocuments } from '../document/store.ts';
+import { addDocuments, checkRoom, closeDocument, roomLeft } from '../document/store.ts';
 import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
 import { dismiss, notify, reportError, useAlerts } from '../ui/alerts.ts';
-import { closePanel, openPanel, usePanel } from '../shell/panels.ts';
+import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
 import { useMessages } from './messages.ts';
 import type { Choice, Read, Refusal } from './open.worker.ts';
 import workerUrl from './open.worker.ts?worker&url';
@@ -30,9 +30,6 @@ export interface Question extends Request {
 
 export const useQuestions = create<{ questions: Question[] }>(() => ({ questions: [] }));
 let asked = 0;
-
-// Closing the panel leaves the waiting files unopened.
-usePanel.subscribe(({ open }) => open === 'open' || useQuestions.setState({ questions: [] }));
 
 function ask(question: Omit<Question, 'id'>): void {
   useQuestions.setState(({ questions }) => ({ questions: [...questions, { ...question, id: asked++ }] }));
@@ -110,7 +107,7 @@ export async function open(requests: Request[]): Promise<void> {
         else if (!/\S/.test(content.text)) reportError(t.empty(name));
         else {
           const document = { ...request, ...content, name };
-          checkSize([...useDocuments.getState().documents, ...opened, document]);
+          checkRoom([...opened, document].reduce((room, { text }) => room - text.length, roomLeft()));
           opened.push(document);
         }
       } catch (error) {

@@ -1,15 +1,9 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { Span } from '../../crf/spans.ts';
 import { foreignTypes, mapTypes, type TypeMap } from '../../scoring/type-map.ts';
-import { selectIn } from '../document/cursor.ts';
-import { useSelection } from '../document/selection.ts';
-import {
-  activeDocument,
-  type Range,
-  showDocument,
-  type Span,
-  type TextDocument,
-  useDocuments,
-} from '../document/store.ts';
+import type { Range } from '../../text/ranges.ts';
+import { selectIn, useSelection } from '../document/selection.ts';
+import { activeDocument, showDocument, type TextDocument, useDocuments } from '../document/store.ts';
 import { type ModelInfo, useEngine } from '../engine/store.ts';
 import { openFiles } from '../open/index.ts';
 import { Button, FileButton, Note, Progress, Section } from '../ui/index.ts';

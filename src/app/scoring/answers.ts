@@ -1,10 +1,11 @@
 import { useEffect, useState } from 'react';
+import type { Span } from '../../crf/spans.ts';
 import type { TaggedSentence } from '../../engine/types.ts';
 import { messageOf } from '../../errors.ts';
 import { splitSentences, type TextSentence } from '../../text/sentences.ts';
-import { shifted } from '../document/ranges.ts';
+import { shifted } from '../../text/ranges.ts';
 import { pacer } from '../document/results.ts';
-import type { Span, TextDocument } from '../document/store.ts';
+import type { TextDocument } from '../document/store.ts';
 import { type PageModelSource, parallelism, tagSentences, tagWithModel } from '../engine/store.ts';
 
 /** A model's own spans in a document, untouched by the dictionary and by corrections. */

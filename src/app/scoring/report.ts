@@ -2,9 +2,9 @@ import { findMistakes, type Mistake, pairMistakes } from '../../scoring/mistakes
 import { Scorer, type Scores } from '../../scoring/score.ts';
 import { mapTypes, type TypeMap } from '../../scoring/type-map.ts';
 import { UNTYPED } from '../../crf/scheme.ts';
-import { firstWhere } from '../document/ranges.ts';
+import { firstWhere } from '../../text/ranges.ts';
 import { pacer } from '../document/results.ts';
-import type { Span } from '../document/store.ts';
+import type { Span } from '../../crf/spans.ts';
 
 /** The first model's mistake at one place, the second's, or both. */
 export type MistakeRow = [Mistake?, Mistake?];

@@ -1,37 +1,29 @@
 import { type CSSProperties, lazy, type ReactNode, useEffect, useState } from 'react';
 import { CorrectionBar } from '../corrections/CorrectionBar.tsx';
-import { DocumentBar } from '../document/DocumentBar.tsx';
-import { Editor } from '../document/Editor.tsx';
-import { activeDocument, useDocuments } from '../document/store.ts';
 import { useLanguage } from '../i18n/index.ts';
+import { askWhy } from '../lattice/store.ts';
 import { BackendBadge, ModelBadge } from '../models/Badges.tsx';
-import { Reader } from '../reader/Reader.tsx';
-import { ReaderBar } from '../reader/ReaderBar.tsx';
 import { StorageControls } from '../storage/StorageControls.tsx';
+import { Surface } from '../surface/Surface.tsx';
+import { TextBar } from '../surface/TextBar.tsx';
+import { usePanel } from '../ui/panel.ts';
 import styles from './App.module.css';
 import { Boundary } from './Boundary.tsx';
 import { Divider } from './Divider.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Header } from './Header.tsx';
 import { PanelHost } from './PanelHost.tsx';
-import { PANELS, usePanel } from './panels.ts';
+import { PANELS } from './panels.ts';
 import { Toasts } from './Toasts.tsx';
 
 const LatticePane = lazy(async () => ({ default: (await import('../lattice/LatticePane.tsx')).LatticePane }));
 
 function Texts(): ReactNode {
-  const document = useDocuments(activeDocument)!;
   return (
     <div className={styles.texts}>
-      <div className={styles.source}>
-        <DocumentBar document={document} />
-        <Editor key={document.id} document={document} />
-      </div>
-      <div className={styles.reading}>
-        <ReaderBar id={document.id} />
-        <Reader key={document.id} id={document.id} />
-      </div>
-      <CorrectionBar />
+      <TextBar />
+      <Surface />
+      <CorrectionBar onWhy={askWhy} />
     </div>
   );
 }

@@ -1,10 +1,32 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { reportError } from '../ui/alerts.ts';
-import { filesOf, takeFiles } from './drop.ts';
+import { takeFiles } from '../ui/files.ts';
 import { useMessages } from './messages.ts';
 import styles from './overlays.module.css';
 
-/** Makes the whole window take files. A part that takes a drop itself calls `preventDefault` on it. */
+async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.name.startsWith('.')) return [];
+  if (entry.isFile) return [await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle))];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: File[] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
+    if (batch.length === 0)
+      return files.sort((a, b) => a.name.localeCompare(b.name, 'zh', { numeric: true }));
+    for (const child of batch) files.push(...(await filesUnder(child)));
+  }
+}
+
+/** The files of a drop, with those inside its folders. */
+async function filesOf({ items }: DataTransfer): Promise<File[]> {
+  const found = [...items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** Makes the whole window take files. */
 export function DropTarget(): ReactNode {
   const t = useMessages();
   const [depth, setDepth] = useState(0);
@@ -24,7 +46,6 @@ export function DropTarget(): ReactNode {
     on('dragover', (event) => event.preventDefault());
     on('drop', () => setDepth(0), true);
     on('drop', (event) => {
-      if (event.defaultPrevented) return;
       event.preventDefault();
       filesOf(event.dataTransfer!).then(takeFiles, reportError);
     });

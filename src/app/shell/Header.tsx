@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { setLanguage, useLanguage } from '../i18n/index.ts';
 import { ViewSwitch } from '../models/ViewSwitch.tsx';
 import { Button, Icon, MenuItem, Popover } from '../ui/index.ts';
+import { openPanel, type PanelName, togglePanel, usePanel } from '../ui/panel.ts';
 import styles from './App.module.css';
 import { useMessages } from './messages.ts';
-import { openPanel, type Panel, type PanelName, PANELS, togglePanel, usePanel } from './panels.ts';
+import { type Panel, PANELS } from './panels.ts';
 
 const panels = Object.entries(PANELS) as [PanelName, Panel][];
 

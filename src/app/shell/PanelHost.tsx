@@ -1,10 +1,11 @@
 import { type ComponentType, lazy, type ReactNode, useEffect, useRef } from 'react';
 import { useLanguage } from '../i18n/index.ts';
 import { Button, Icon } from '../ui/index.ts';
+import { closePanel, type PanelName } from '../ui/panel.ts';
 import styles from './App.module.css';
 import { Boundary } from './Boundary.tsx';
 import { useMessages } from './messages.ts';
-import { closePanel, type PanelName, PANELS } from './panels.ts';
+import { PANELS } from './panels.ts';
 
 const contents = Object.fromEntries<ComponentType>(
   Object.entries(PANELS).map(([name, { load }]) => [name, lazy(async () => ({ default: await load() }))]),

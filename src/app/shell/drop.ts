@@ -45,28 +45,6 @@ export async function sortFiles(
   };
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
-  if (entry.name.startsWith('.')) return [];
-  if (entry.isFile) return [await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle))];
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const files: File[] = [];
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
-    if (batch.length === 0)
-      return files.sort((a, b) => a.name.localeCompare(b.name, 'zh', { numeric: true }));
-    for (const child of batch) files.push(...(await filesUnder(child)));
-  }
-}
-
-/** The files of a drop, with those inside its folders. */
-export async function filesOf({ items }: DataTransfer): Promise<File[]> {
-  const found = [...items].map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);
-  });
-  return (await Promise.all(found)).flat();
-}
-
 async function adoptModels(files: File[]): Promise<void> {
   for (const file of files) {
     await adoptModel(file, file.name).then(
@@ -77,7 +55,7 @@ async function adoptModels(files: File[]): Promise<void> {
 }
 
 /** Sends each dropped or picked file where it belongs. */
-export async function takeFiles(files: readonly File[]): Promise<void> {
+export async function sendFiles(files: readonly File[]): Promise<void> {
   const sorted = await sortFiles(files, isImportWaiting());
   await adoptModels(sorted.model);
   await importFiles(sorted.import).catch(reportError);

@@ -1,8 +1,6 @@
 import type { ComponentType } from 'react';
-import { create } from 'zustand';
 import type { Language } from '../i18n/index.ts';
-
-export { notify, reportError } from '../ui/alerts.ts';
+import type { PanelName } from '../ui/panel.ts';
 
 /** The shell draws a panel's title, close button, padding and scrolling, and stacks its `Section`s. */
 export interface Panel {
@@ -15,7 +13,7 @@ export interface Panel {
 }
 
 /** Every panel, in the order of their buttons. Each loads when it is first opened. */
-export const PANELS = {
+export const PANELS: Record<PanelName, Panel> = {
   index: {
     title: { en: 'Index', zh: '索引' },
     placement: 'side',
@@ -57,7 +55,7 @@ export const PANELS = {
     button: 'toolbar',
     async load() {
       const { TrainPanel, restoreRun } = await import('../train/TrainPanel.tsx');
-      await restoreRun();
+      restoreRun();
       return TrainPanel;
     },
   },
@@ -79,15 +77,4 @@ export const PANELS = {
     button: 'menu',
     load: async () => (await import('../benchmark/BenchmarkPanel.tsx')).BenchmarkPanel,
   },
-} satisfies Record<string, Panel>;
-
-export type PanelName = keyof typeof PANELS;
-
-export const usePanel = create<{ open?: PanelName }>(() => ({}));
-
-export const openPanel = (name: PanelName): void => usePanel.setState({ open: name });
-
-export const closePanel = (): void => usePanel.setState({ open: undefined });
-
-export const togglePanel = (name: PanelName): void =>
-  usePanel.setState(({ open }) => ({ open: open === name ? undefined : name }));
+};

@@ -1,38 +1,40 @@
+// The storage is where tabs meet: each takes up what the others wrote, and then writes its own changes.
 import { create } from 'zustand';
 import { messageOf } from '../../errors.ts';
-import { setDictionary, useDictionary } from '../dictionary/store.ts';
-import { newId, type TextDocument, useDocuments } from '../document/store.ts';
-import { useLanguage } from '../i18n/index.ts';
-import { useModels } from '../models/store.ts';
-import { notify, reportError } from '../ui/alerts.ts';
-import { offerUnfinishedTraining } from '../train/stored.ts';
-import { LAYOUT_VERSION, type Records, type Settings, transact, type Transaction } from './database.ts';
+import { reportError } from '../ui/alerts.ts';
+import { transact, type Transaction } from './database.ts';
+import { LAYOUT_VERSION } from './layout.ts';
 import { useMessages } from './messages.ts';
-import { NOTHING, readWork, type Work, writeWork } from './work.ts';
+import { migrateFromVersion1 } from './migration.ts';
 
-/** Short texts are saved at once. Long ones take a while to copy, so they wait for a pause. */
-const [LONG_TEXT, PAUSE_MS] = [200_000, 400];
+/** What other tabs have written since the last time. At the start, and when keeping resumes, it is everything. */
+export interface News {
+  keys: readonly string[];
+  isEverything: boolean;
+}
 
-export const useStorage = create<{ keep: boolean; state: 'saved' | 'saving' | 'failed' }>(() => ({
-  keep: true,
-  state: 'saved',
-}));
+/** Brings one part of the work and its records into step. */
+export type Keeper = (store: Transaction, news: News) => Promise<void>;
 
-const otherTabs = new BroadcastChannel('zhuanming');
-let saved = NOTHING;
-let [isChanged, isWriting, isErased] = [false, false, false];
+interface StorageState {
+  keep: boolean;
+  state: 'saved' | 'saving' | 'failed';
+  /** Whether the browser has promised not to clear the storage when it is short of room. Absent until asked. */
+  isPersistent?: boolean;
+}
+
+export const useStorage = create<StorageState>(() => ({ keep: true, state: 'saved' }));
+
+type Message = 'erased' | 'everything' | string[];
+
+const keepers: Keeper[] = [];
+const unread = new Set<string>();
+let otherTabs: BroadcastChannel | undefined;
+let [isDue, isAllUnread, isErased, hasWork] = [false, true, false, false];
+let running: Promise<void> | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-function currentWork(): Work {
-  const { documents, activeId } = useDocuments.getState();
-  const { models, view, chosen } = useModels.getState();
-  return {
-    documents: documents.filter(({ example, text }) => !example && text !== ''),
-    dictionary: useDictionary.getState().source,
-    models,
-    settings: { language: useLanguage.getState().chosen, activeId, view, chosen },
-  };
-}
+const tell = (message: Message): void => otherTabs?.postMessage(message);
 
 function fail(error: unknown): void {
   const t = useMessages.current();
@@ -42,110 +44,61 @@ function fail(error: unknown): void {
   useStorage.setState({ state: 'failed' });
 }
 
-/** Whether the user wants work kept. Throws if a newer release wrote the records, which are then left alone. */
-async function mayKeep(store: Transaction): Promise<boolean> {
-  const [version = LAYOUT_VERSION, keep = true] = await Promise.all([
-    store.get('version'),
-    store.get('keep'),
-  ]);
-  if (version > LAYOUT_VERSION) throw new Error(useMessages.current().newer(version));
-  return keep;
+async function synchroniseOnce(store: Transaction): Promise<void> {
+  const [version, keep = true] = await Promise.all([store.get('version'), store.get('keep')]);
+  if (version! > LAYOUT_VERSION) throw new Error(useMessages.current().newer(version!));
+  if (keep !== useStorage.getState().keep) useStorage.setState({ keep });
+  if (!keep) return;
+  if (version === 1) await migrateFromVersion1(store);
+  if (version !== LAYOUT_VERSION) store.put('version', LAYOUT_VERSION);
+
+  const [keys, isEverything] = [[...unread], isAllUnread];
+  unread.clear();
+  isAllUnread = false;
+  const news = { keys: isEverything ? await store.keys() : keys, isEverything };
+  for (const keeper of keepers) await keeper(store, news);
+  store.whenStored(() => store.written.size > 0 && tell([...store.written]));
 }
 
-/** This tab's versions carry on as new documents. */
-function fork(conflicts: TextDocument[]): void {
-  const t = useMessages.current();
-  const ids = new Map(conflicts.map(({ id }) => [id, newId()]));
-  useDocuments.setState(({ documents, activeId }) => ({
-    documents: documents.map((old) =>
-      ids.has(old.id) ? { ...old, id: ids.get(old.id)!, name: t.copy(old.name) } : old,
-    ),
-    activeId: ids.get(activeId!) ?? activeId,
-  }));
-  notify(t.conflict);
-}
-
-async function save(): Promise<void> {
-  clearTimeout(timer);
-  if (isWriting || !isChanged) return;
-  isWriting = true;
+async function synchroniseUntilSettled(): Promise<void> {
   try {
-    while (isChanged && !isErased && useStorage.getState().keep) {
-      isChanged = false;
-      const written = await transact(async (store) =>
-        (await mayKeep(store)) ? writeWork(store, saved, currentWork(), newId()) : undefined,
-      );
-      if (!written) useStorage.setState({ keep: false });
-      saved = written?.saved ?? NOTHING;
-      if (written?.conflicts.length) fork(written.conflicts);
+    while (isDue && !isErased) {
+      isDue = false;
+      await transact(synchroniseOnce);
     }
     useStorage.setState({ state: 'saved' });
   } catch (error) {
+    isAllUnread = true;
     fail(error);
   }
-  isWriting = false;
+  running = undefined;
 }
 
-function noteChange(): void {
-  isChanged = true;
-  if (useStorage.getState().state === 'saved') useStorage.setState({ state: 'saving' });
-  const isLongEdit = ({ id, text }: TextDocument): boolean =>
-    text.length > LONG_TEXT && saved.documents.find((old) => old.id === id)?.text !== text;
+/** Resolves once this tab and the storage agree, or the failure has been reported. */
+export function synchronise(): Promise<void> {
   clearTimeout(timer);
-  if (useDocuments.getState().documents.some(isLongEdit)) timer = setTimeout(save, PAUSE_MS);
-  else void save();
+  isDue = true;
+  return (running ??= Promise.resolve().then(synchroniseUntilSettled));
 }
 
-/** Stores or removes a record that is not part of the Work, unless the user keeps nothing or is erasing. */
-export async function keepRecord<Key extends keyof Records>(key: Key, value?: Records[Key]): Promise<void> {
-  await transact(async (store) => {
-    if (!(await mayKeep(store)) || isErased) return;
-    if (value === undefined) store.delete(key);
-    else store.put(key, value);
-  }).catch(fail);
+export const addKeeper = (keeper: Keeper): void => void keepers.push(keeper);
+
+/** Something is to be saved, at once or after a pause in the changes. */
+export function noteChange(pauseMs = 0): void {
+  if (useStorage.getState().state === 'saved') useStorage.setState({ state: 'saving' });
+  if (pauseMs === 0 || running) return void synchronise();
+  clearTimeout(timer);
+  timer = setTimeout(synchronise, pauseMs);
 }
 
-/** Puts the saved work back in the stores. Gives the saved settings. */
-export async function restoreWork(): Promise<Settings> {
-  let stored: Partial<Records> = {};
-  try {
-    const [keep, records] = await transact((store) => Promise.all([mayKeep(store), store.all()]));
-    useStorage.setState({ keep });
-    saved = readWork((stored = records));
-  } catch (error) {
-    fail(error);
-  }
-  const { documents, dictionary, models, settings } = saved;
-  if (settings.language) useLanguage.setState({ language: settings.language, chosen: settings.language });
-  setDictionary(dictionary);
-  useModels.setState({ models });
-  useDocuments.setState({
-    documents,
-    activeId: (documents.find(({ id }) => id === settings.activeId) ?? documents[0])?.id,
-  });
-  offerUnfinishedTraining(stored);
-  return settings;
-}
-
-/** Saves every change from now on. */
-export function keepWork(): void {
-  for (const store of [useDocuments, useDictionary, useLanguage]) store.subscribe(noteChange);
-  useModels.subscribe(({ wanted }) => wanted || noteChange());
-  document.addEventListener('visibilitychange', save);
-  addEventListener('beforeunload', (event) => {
-    const { keep, state } = useStorage.getState();
-    if (isErased || !keep || state === 'saved' || currentWork().documents.length === 0) return;
-    void save();
-    event.preventDefault();
-  });
-  otherTabs.onmessage = ({ data }: MessageEvent<'erased' | boolean>) =>
-    data === 'erased' ? restart() : adoptKeep(data);
-}
-
-function adoptKeep(keep: boolean): void {
-  useStorage.setState({ keep });
-  if (keep) noteChange();
-  else saved = NOTHING;
+/** The user has work here that would be missed, so the browser is asked to keep the storage for good. */
+export function protectWork(): void {
+  if (hasWork || !useStorage.getState().keep) return;
+  hasWork = true;
+  // Plain HTTP has no storage manager.
+  void (navigator.storage?.persist() ?? Promise.resolve(false)).then((isPersistent) =>
+    useStorage.setState({ isPersistent }),
+  );
 }
 
 function restart(): void {
@@ -153,15 +106,39 @@ function restart(): void {
   location.reload();
 }
 
+function receive(message: Message): void {
+  if (message === 'erased') return restart();
+  if (message === 'everything') isAllUnread = true;
+  else for (const key of message) unread.add(key);
+  void synchronise();
+}
+
+/** Has every keeper take up the saved work, and follows the other tabs from then on. */
+export function startKeeping(): Promise<void> {
+  otherTabs = new BroadcastChannel('zhuanming:2');
+  otherTabs.onmessage = ({ data }: MessageEvent<Message>) => receive(data);
+  document.addEventListener(
+    'visibilitychange',
+    () => useStorage.getState().state === 'saving' && synchronise(),
+  );
+  addEventListener('beforeunload', (event) => {
+    const { keep, state } = useStorage.getState();
+    if (isErased || !keep || state === 'saved' || !hasWork) return;
+    void synchronise();
+    event.preventDefault();
+  });
+  return synchronise();
+}
+
 /** Turning it off also removes what is stored, and leaves what is open. */
 export async function setKeep(keep: boolean): Promise<void> {
-  useStorage.setState({ keep });
+  useStorage.setState({ keep, state: 'saving' });
   await transact(async (store) => {
     if (!keep) store.clear();
     store.put('keep', keep);
   }).catch(fail);
-  adoptKeep(keep);
-  otherTabs.postMessage(keep);
+  tell('everything');
+  receive('everything');
 }
 
 /** Empties the storage and every open tab. Only a wish to keep nothing stays. */
@@ -171,6 +148,6 @@ export async function eraseEverything(): Promise<void> {
     store.clear();
     if (!useStorage.getState().keep) store.put('keep', false);
   }).catch(fail);
-  otherTabs.postMessage('erased');
+  tell('erased');
   restart();
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { adoptModel } from '../models/index.ts';
-import { closePanel, notify, reportError } from '../shell/panels.ts';
+import { notify, reportError } from '../ui/alerts.ts';
+import { closePanel } from '../ui/panel.ts';
 import { Button, download, Progress, Row } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import { discardRun, pauseTraining, resumeTraining, stopTraining, useTraining } from './store.ts';

@@ -1,5 +1,5 @@
 import { type FormEvent, type ReactNode, useMemo } from 'react';
-import { readDocuments } from '../document/results.ts';
+import { readDocuments, type TaggedDocument } from '../document/results.ts';
 import { useDocuments } from '../document/store.ts';
 import { currentModelBytes, useEngine } from '../engine/store.ts';
 import { Button, FileButton, Note, Row, Section, Segmented, Switch } from '../ui/index.ts';
@@ -33,7 +33,7 @@ export function Setup(): ReactNode {
     ? hasText && !hasWholeLabels && t.scratchNeedsLabels
     : otherCell && t.onlyLstm(otherCell);
   const newType = corrected
-    .flatMap(({ document }) => document.corrections)
+    .flatMap(({ document }) => document.corrections())
     .find(({ type }) => type !== null && !model?.types.includes(type))?.type;
   const defaultName = isScratch ? 'my-model' : `${model?.name}-tuned`;
 
@@ -43,7 +43,7 @@ export function Setup(): ReactNode {
     const numbers = Object.entries(form.numbers).flatMap(([option, text]) =>
       text ? [[option, Number(text)]] : [],
     );
-    const isChosen = ({ id }: { id: string }): boolean => !form.excluded.includes(id);
+    const isChosen = ({ document }: TaggedDocument): boolean => !form.excluded.includes(document.id);
     await startTraining({
       name: form.name.trim() || defaultName,
       texts: isChecked
@@ -77,7 +77,7 @@ export function Setup(): ReactNode {
             <small>
               {document.gold
                 ? t.labelled(texts.length)
-                : t.corrected(document.corrections.length, texts.length)}
+                : t.corrected(document.corrections().length, texts.length)}
             </small>
           </label>
         ))}

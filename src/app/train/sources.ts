@@ -2,8 +2,7 @@ import type { Correction, Entity } from '../../engine/types.ts';
 import { codePointLength, codePointSlicer } from '../../text/offsets.ts';
 import { splitSentences } from '../../text/sentences.ts';
 import type { TrainingText } from '../../train/data/sentences.ts';
-import { withCorrections } from '../corrections/spans.ts';
-import { shifted } from '../document/ranges.ts';
+import { shifted, touching } from '../../text/ranges.ts';
 import type { TaggedDocument } from '../document/results.ts';
 import type { TextDocument } from '../document/store.ts';
 
@@ -34,8 +33,14 @@ function bySentence({ text, joinLines }: TextDocument, spans: readonly Correctio
  * corrections. The model's own entities are never among them.
  */
 export function trainingTextsOf(document: TextDocument): TrainingText[] {
-  const { gold, corrections } = document;
-  if (gold) return bySentence(document, withCorrections(gold, corrections));
+  const corrections = document.corrections();
+  if (document.gold) {
+    const kept = document.gold.filter((span) => touching(corrections, span).length === 0);
+    return bySentence(
+      document,
+      [...kept, ...corrections].sort((a, b) => a.start - b.start),
+    );
+  }
   if (corrections.length === 0) return [];
   return bySentence(document, corrections)
     .filter(({ spans }) => spans.length > 0)
@@ -43,10 +48,10 @@ export function trainingTextsOf(document: TextDocument): TrainingText[] {
 }
 
 /** The sentences that hold a correction, wholly labelled as the page shows them, for a user who has checked them. */
-export function checkedTextsOf(document: TaggedDocument): TrainingText[] {
+export function checkedTextsOf({ document, entities }: TaggedDocument): TrainingText[] {
   if (document.gold) return trainingTextsOf(document);
-  const rejected = document.corrections.filter(({ type }) => type === null);
-  const spans = [...document.entities, ...rejected].sort((a, b) => a.start - b.start);
+  const rejected = document.corrections().filter(({ type }) => type === null);
+  const spans = [...entities, ...rejected].sort((a, b) => a.start - b.start);
   const isCorrection = (span: Correction | Entity): boolean => !('source' in span) || span.source === 'user';
   return bySentence(document, spans)
     .filter((sentence) => sentence.spans.some(isCorrection))

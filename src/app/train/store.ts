@@ -2,12 +2,14 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { messageOf } from '../../errors.ts';
 import { useSelection } from '../document/selection.ts';
-import { activeDocument, newId } from '../document/store.ts';
+import { activeDocument } from '../document/store.ts';
 import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
-import { notify, openPanel, usePanel } from '../shell/panels.ts';
-import { transact } from '../storage/database.ts';
-import { keepRecord, useStorage } from '../storage/keeper.ts';
+import { notify } from '../ui/alerts.ts';
+import { openPanel, usePanel } from '../ui/panel.ts';
+import { newId } from '../storage/ids.ts';
+import { synchronise, useStorage } from '../storage/keeper.ts';
+import { keepRecord } from '../storage/records.ts';
 import { useMessages } from './messages.ts';
 import type { Command, End, Job, Update } from './protocol.ts';
 import { sampleOf } from './sources.ts';
@@ -29,9 +31,10 @@ export const useTraining = create<TrainingState>(() => ({}));
 
 let active: { worker: Connection<TrainingApi>; done: Promise<void> } | undefined;
 
-function save(): Promise<void> | undefined {
+function save(): Promise<void> {
   const { key, checkpoint, end = 'paused' } = useTraining.getState();
-  return key && checkpoint && keepRecord(key, { checkpoint, end, saved: Date.now() });
+  if (key && checkpoint) keepRecord(key, { checkpoint, end, saved: Date.now() });
+  return synchronise();
 }
 
 function sample(): string[] {
@@ -60,10 +63,12 @@ function work(from: Job | Blob, command: Command): Promise<void> {
       if (!checkpoint) useTraining.setState({ error: messageOf(error) }, true);
     }
     worker.end();
+    removeEventListener('beforeunload', warnOfLoss);
     active = undefined;
     useTraining.setState({ activity: undefined, secondsLeft: undefined });
   }
   useTraining.setState({ activity: command, error: undefined });
+  addEventListener('beforeunload', warnOfLoss);
   active = { worker, done: run() };
   return active.done;
 }
@@ -101,21 +106,19 @@ export async function discardRun(): Promise<void> {
   await pauseTraining();
   const { key } = useTraining.getState();
   useTraining.setState({}, true);
-  if (key) await keepRecord(key);
+  if (key) keepRecord(key);
 }
 
-/** Takes up the latest stored run, if there is one. Storage that cannot be read was reported at the start. */
-export async function restoreRun(): Promise<void> {
-  const stored = latestRun(await transact((store) => store.all()).catch(() => ({})));
+/** Takes up the latest stored run, if there is one. */
+export function restoreRun(): void {
+  const stored = latestRun();
   if (!stored) return;
   const { key, checkpoint, end } = stored;
   useTraining.setState({ key, checkpoint, end }, true);
   void work(checkpoint, 'show');
 }
 
-useStorage.subscribe(({ keep }, before) => void (keep && !before.keep && save()));
-
-addEventListener('beforeunload', (event) => {
+function warnOfLoss(event: BeforeUnloadEvent): void {
   const { keep, state } = useStorage.getState();
-  if (useTraining.getState().activity && (!keep || state === 'failed')) event.preventDefault();
-});
+  if (!keep || state === 'failed') event.preventDefault();
+}

@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { exposeApi } from '../../workers.ts';
 import { type BackendChoice, browserGpu, createBackend, resolveBackend } from '../../backends/select.ts';
 import { readLabelled } from '../../formats/labelled/index.ts';
 import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
@@ -105,4 +105,4 @@ const api = {
 
 export type TrainingApi = typeof api;
 
-expose(api);
+exposeApi(api);

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { messageOf } from '../../errors.ts';
+import { wordProblem } from '../problems/index.ts';
 
 export interface Alert {
   tone: 'error' | 'notice';
@@ -20,7 +20,7 @@ function show(alert: Alert): void {
 /** Shows the cause until the user dismisses it. `subject`, such as a file's name, goes in front. */
 export function reportError(error: unknown, subject?: string): void {
   if (error instanceof Error && error.name === 'AbortError') return;
-  const cause = messageOf(error);
+  const cause = wordProblem(error);
   show({ tone: 'error', message: subject && !cause.includes(subject) ? `${subject}: ${cause}` : cause });
 }
 
