@@ -1,6 +1,6 @@
 import { tagsEveryWord } from '../crf/scheme.ts';
 import type { SentenceOptions } from '../engine/types.ts';
-import type { ModelInfo } from '../model/info.ts';
+import { isImported, type ModelInfo } from '../model/info.ts';
 import type { SplitOptions } from '../text/sentences.ts';
 
 /** Every choice about how text is tagged, as plain data that travels whole to any worker. */
@@ -9,10 +9,9 @@ export interface TaggingOptions extends SentenceOptions, SplitOptions {
   document?: boolean;
 }
 
-/** By default not for an imported model, which has no card and keeps its framework's answers, nor for a segmenter. */
-export function usesOwnNames(
-  { document }: TaggingOptions,
-  { card, tags }: Pick<ModelInfo, 'card' | 'tags'>,
-): boolean {
-  return document ?? (card !== undefined && !tagsEveryWord(tags));
+/** How many pieces on either side a name reaches. Counting pieces, not characters, keeps it still under typing. */
+export const REACH = 200;
+
+export function usesOwnNames({ document }: TaggingOptions, model: Pick<ModelInfo, 'card' | 'tags'>): boolean {
+  return document ?? (!isImported(model) && !tagsEveryWord(model.tags));
 }

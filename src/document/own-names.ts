@@ -2,9 +2,8 @@ import type { Entity, Hint, TaggedSentence } from '../engine/types.ts';
 import { NameIndex, nameKey } from '../text/names.ts';
 import { codePointLength } from '../text/offsets.ts';
 import { longestFirst, touching, withoutOverlaps } from '../text/ranges.ts';
+import { REACH } from './options.ts';
 
-/** How many pieces on either side a name reaches. Counting pieces, not characters, keeps it still under typing. */
-export const REACH = 200;
 /** Chosen on the everyday dev set. */
 const LEAST_CONFIDENCE = 0.8;
 

@@ -13,8 +13,8 @@ import { codePointLength } from '../text/offsets.ts';
 import { firstWhere, type Range, shifted } from '../text/ranges.ts';
 import { type Chunk, chunksOf } from './chunks.ts';
 import { mapInOrder } from './in-order.ts';
-import { type TaggingOptions, usesOwnNames } from './options.ts';
-import { type Draft, findHints, REACH } from './own-names.ts';
+import { REACH, type TaggingOptions, usesOwnNames } from './options.ts';
+import { type Draft, findHints } from './own-names.ts';
 import type { Passage } from './passage.ts';
 import { ownEntities, type Piece } from './pieces.ts';
 

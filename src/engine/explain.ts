@@ -9,7 +9,7 @@ import type { EncodedBatch } from '../model/encoder.ts';
 import { type Tokens, tokenText } from '../text/tokens.ts';
 import type { Context } from './context.ts';
 import { entitiesOf, foundSpans } from './entities.ts';
-import { overridesOf } from './overrides.ts';
+import { overrideFinder } from './overrides.ts';
 import { resolvePins } from './pins.ts';
 import { problems } from './problems.ts';
 import { biasOf, tokensOf } from './sentence.ts';
@@ -77,7 +77,8 @@ async function latticeOf(
     end: Array.from(scores.end, unfloor),
   };
   const pinned = resolvePins(pins, length, model.tags, crf);
-  const overrides = overridesOf({ ...options, text }, tokens, options, scheme);
+  const overridesOf = await overrideFinder(options, scheme);
+  const overrides = overridesOf({ ...options, text }, tokens);
   const frame = { text, tokens: latticeTokens(context, sentence), tags: [...model.tags], overrides, ...crf };
   if (length === 0) {
     return {

@@ -1,48 +1,70 @@
 import type { Scheme } from '../crf/scheme.ts';
-import { findPatterns } from '../patterns/index.ts';
-import { NameIndex } from '../text/names.ts';
+import type { NameIndex } from '../text/names.ts';
 import { codePointLength } from '../text/offsets.ts';
 import { longestFirst, type Range, shifted, touching, withoutOverlaps } from '../text/ranges.ts';
 import { tokenRange, type Tokens } from '../text/tokens.ts';
 import type { DictionaryEntry, Override, Sentence, SentenceOptions } from './types.ts';
 
-type Source = (sentence: Sentence, tokens: Tokens, options: SentenceOptions, scheme: Scheme) => Override[];
+type Source = (sentence: Sentence, tokens: Tokens) => Override[];
 
-/** Everything that is known of a sentence, by position. Where two sources overlap, the earlier one wins. */
-export const overridesOf: Source = (...given) =>
-  withoutOverlaps(
-    [fromUser, fromDictionary, fromPatterns, fromDocument].flatMap((source) => source(...given)),
-  );
+/**
+ * Gives a function for everything that is known of a sentence, by position. Where two sources overlap, the earlier
+ * one wins. The tables behind the dictionary and the patterns are large, and load only when they are used.
+ */
+export async function overrideFinder(
+  { dictionary = [], find }: SentenceOptions,
+  scheme: Scheme,
+): Promise<Source> {
+  const sources = [
+    fromUser,
+    dictionary.length > 0 && fromDictionary(dictionary, await indexOf(dictionary), scheme),
+    find && (await fromPatterns(find)),
+    fromDocument(scheme),
+  ].filter((source) => !!source);
+  return (sentence, tokens) => withoutOverlaps(sources.flatMap((source) => source(sentence, tokens)));
+}
 
 const fromUser: Source = ({ corrections = [], checked = [] }) => {
   const rejected = checked.flatMap((range) => gapsIn(range, touching(corrections, range)));
   return [...corrections, ...rejected].map(({ start, end, type }) => ({ start, end, type, source: 'user' }));
 };
 
-const fromDictionary: Source = (sentence, tokens, { dictionary = [] }, scheme) => {
-  if (dictionary.length === 0) return [];
-  const matches = findInSentence(sentence, (text) => indexOf(dictionary).find(text));
-  return longestFirst(matches.filter((match) => isWholeTokens(match, tokens))).map(
-    ({ start, end, value }) => ({
-      start,
-      end,
-      type: modelSpelling(dictionary[value]!.type, scheme),
-      source: 'dictionary',
-      entry: value,
-    }),
-  );
-};
+function fromDictionary(
+  dictionary: readonly DictionaryEntry[],
+  index: NameIndex<number>,
+  scheme: Scheme,
+): Source {
+  return (sentence, tokens) => {
+    const matches = findInSentence(sentence, (text) => index.find(text));
+    return longestFirst(matches.filter((match) => isWholeTokens(match, tokens))).map(
+      ({ start, end, value: entry }) => {
+        return {
+          start,
+          end,
+          type: modelSpelling(dictionary[entry]!.type, scheme),
+          source: 'dictionary',
+          entry,
+        };
+      },
+    );
+  };
+}
 
-const fromPatterns: Source = (sentence, _, { find }) => {
-  if (!find) return [];
-  const matches = findInSentence(sentence, (text) => findPatterns(text, find));
-  return matches.map((match) => ({ ...match, source: 'pattern' }));
-};
+async function fromPatterns(types: NonNullable<SentenceOptions['find']>): Promise<Source> {
+  const { findPatterns } = await import('../patterns/index.ts');
+  return (sentence) =>
+    findInSentence(sentence, (text) => findPatterns(text, types)).map((match) => ({
+      ...match,
+      source: 'pattern',
+    }));
+}
 
-const fromDocument: Source = ({ hints = [] }, tokens, _, { tagsOfType }) =>
-  hints
-    .filter((hint) => tagsOfType.has(hint.type) && isWholeTokens(hint, tokens))
-    .map((hint) => ({ ...hint, source: 'document' }));
+function fromDocument({ tagsOfType }: Scheme): Source {
+  return ({ hints = [] }, tokens) =>
+    hints
+      .filter((hint) => tagsOfType.has(hint.type) && isWholeTokens(hint, tokens))
+      .map((hint) => ({ ...hint, source: 'document' }));
+}
 
 /** Searches a sentence together with its margins. */
 export function findInSentence<Match extends Range>(
@@ -69,7 +91,8 @@ function isWholeTokens(range: Range, tokens: Tokens): boolean {
 const indexes = new WeakMap<readonly DictionaryEntry[], NameIndex<number>>();
 
 /** Each name's first entry. */
-function indexOf(dictionary: readonly DictionaryEntry[]): NameIndex<number> {
+async function indexOf(dictionary: readonly DictionaryEntry[]): Promise<NameIndex<number>> {
+  const { NameIndex } = await import('../text/names.ts');
   let index = indexes.get(dictionary);
   if (index) return index;
   indexes.set(dictionary, (index = new NameIndex()));

@@ -1,17 +1,26 @@
 // How a sentence reaches the model: as tokens, and a bias on their emissions.
-import { constrain, type Constraint, cutBefore, favour } from '../crf/bias.ts';
+import { constrain, type Constraint, cutBefore, favour, joinBefore } from '../crf/bias.ts';
 import { tagsOfSpan } from '../crf/spans.ts';
+import { isImported } from '../model/info.ts';
+import { byGraphemes } from '../text/graphemes.ts';
 import { codePointLength } from '../text/offsets.ts';
+import { findPlainWords } from '../text/plain-words.ts';
+import { touching } from '../text/ranges.ts';
 import { tokenRange, type Tokens } from '../text/tokens.ts';
 import type { Context } from './context.ts';
+import { findInSentence } from './overrides.ts';
 import type { Override, Sentence } from './types.ts';
 
 /** What a hint adds to the emissions of its first and last tags. Chosen on the everyday dev set. */
 const HINT_WEIGHT = 2;
 
+const hasTokenRules = (model: Context['model']): boolean =>
+  !isImported(model) && model.text.token === 'character';
+
 /** The tokens of a sentence and its margins. Offsets count from the start of its own text. */
-export function tokensOf({ encoder }: Context, { text, before = '', after = '' }: Sentence): Tokens {
-  const tokens = encoder.tokenize(before + text + after);
+export function tokensOf({ model, encoder }: Context, { text, before = '', after = '' }: Sentence): Tokens {
+  const whole = before + text + after;
+  const tokens = hasTokenRules(model) ? byGraphemes(encoder.tokenize(whole), whole) : encoder.tokenize(whole);
   const lead = codePointLength(before);
   if (lead === 0) return tokens;
   return {
@@ -22,15 +31,24 @@ export function tokensOf({ encoder }: Context, { text, before = '', after = '' }
   };
 }
 
-/** The bias [tokens, tags] that makes the decoder honour the overrides, if it needs one. */
+/** The bias [tokens, tags] that makes the decoder honour the overrides and a segmenter's plain words, if it needs one. */
 export function biasOf(
-  { scheme }: Context,
-  _sentence: Sentence,
+  { model, scheme }: Context,
+  sentence: Sentence,
   tokens: Tokens,
   overrides: readonly Override[],
 ): Float32Array | undefined {
-  if (overrides.length === 0) return undefined;
+  const isSegmenter = scheme.outside === undefined && hasTokenRules(model);
+  const words = isSegmenter ? findInSentence(sentence, findPlainWords) : [];
+  if (overrides.length + words.length === 0) return undefined;
   const bias = new Float32Array(tokens.ids.length * scheme.roles.length);
+  for (const word of words) {
+    if (touching(overrides, word).length > 0) continue;
+    const { start, end } = tokenRange(tokens, word);
+    for (let t = start + 1; t < end; t++) joinBefore(bias, t, scheme);
+    if (word.isApart) for (const edge of [start, end]) cutBefore(bias, edge, scheme);
+  }
+
   const constraints: Constraint[] = [];
   for (const { type, source, ...range } of overrides) {
     const { start, end } = tokenRange(tokens, range);

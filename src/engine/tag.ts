@@ -4,7 +4,7 @@ import { touching } from '../text/ranges.ts';
 import type { Tokens } from '../text/tokens.ts';
 import type { Context } from './context.ts';
 import { entitiesOf, type FoundSpan, foundSpans, typeProbabilities } from './entities.ts';
-import { overridesOf } from './overrides.ts';
+import { overrideFinder } from './overrides.ts';
 import { problems } from './problems.ts';
 import { biasOf, tokensOf } from './sentence.ts';
 import type { Override, Sentence, SentenceOptions, TaggedSentence, TypeProbability } from './types.ts';
@@ -34,9 +34,10 @@ export async function tagSentences(
   options: SentenceOptions = {},
   { signal, onProgress }: Control = {},
 ): Promise<TaggedSentence[]> {
+  const overridesOf = await overrideFinder(options, context.scheme);
   const decodings = sentences.map((sentence): Decoding => {
     const tokens = tokensOf(context, sentence);
-    const overrides = overridesOf(sentence, tokens, options, context.scheme);
+    const overrides = overridesOf(sentence, tokens);
     return { sentence, tokens, overrides, spans: [], probabilities: [] };
   });
 

@@ -17,6 +17,11 @@ export interface ModelInfo {
   types: string[];
 }
 
+/** An imported model has no card. By default it gives exactly the answers of its own framework. */
+export function isImported({ card }: Pick<ModelInfo, 'card'>): boolean {
+  return card === undefined;
+}
+
 export function infoOf(model: Model): ModelInfo {
   return {
     name: model.name,

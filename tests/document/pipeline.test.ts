@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findHints, REACH } from '../../src/document/own-names.ts';
+import { REACH } from '../../src/document/options.ts';
+import { findHints } from '../../src/document/own-names.ts';
 import { cutPieces, ownEntities, sentenceOf } from '../../src/document/pieces.ts';
 import { tagPassages, tagTexts } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
