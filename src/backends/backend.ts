@@ -1,3 +1,4 @@
+import type { Batch } from '../model/batch.ts';
 import type { CrfWeights, Model } from '../model/model.ts';
 import type { Trainer, TrainerState } from './training/trainer.ts';
 
@@ -7,20 +8,7 @@ export type BackendName = (typeof BACKEND_NAMES)[number];
 /** WGSL has no infinities, so backends floor scores here, and clamp to it after each sum. */
 export const IMPOSSIBLE = -1e30;
 
-/** Sentences laid end to end, in any order. None is empty. */
-export interface Batch {
-  offsets: Uint32Array; // [sentences + 1] each sentence's first position
-  /** The positions that the CRF sees, which may leave out padding. Outputs elsewhere are unspecified. */
-  ranges: Uint32Array; // [sentences, 2] first position in the batch, and length
-  channels: Bags[]; // one for each of the model's inputs
-}
-
-/** A bag of embedding rows at each position. */
-export interface Bags {
-  ids: Uint32Array; // [Σ bag sizes]
-  /** Absent when every bag holds one id. */
-  offsets?: Uint32Array; // [positions + 1]
-}
+export type { Bags, Batch } from '../model/batch.ts';
 
 /** Emissions that stay on their device until they are disposed. */
 export interface Emissions {

@@ -1,6 +1,6 @@
-import type { Batch } from '../backends/backend.ts';
 import type { TextRules } from '../text/rules.ts';
 import { createTokenizer, type Tokens } from '../text/tokens.ts';
+import type { Batch } from './batch.ts';
 import { bigramReader, tokenReader } from './channels/ngrams.ts';
 import type { ChannelReader, PlacedSentence } from './channels/reader.ts';
 import { wordListReader } from './channels/word-list.ts';

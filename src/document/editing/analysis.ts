@@ -1,7 +1,8 @@
 import { type ChangeDesc, RangeSet } from '@codemirror/state';
 import type { Entity, Hint, Sentence, TaggedSentence } from '../../engine/types.ts';
 import { firstWhere } from '../../text/ranges.ts';
-import { findHints, REACH } from '../own-names.ts';
+import { REACH } from '../options.ts';
+import { findHints } from '../own-names.ts';
 import { cutPieces, LOOKAHEAD, ownEntities, sentenceOf } from '../pieces.ts';
 import { annotations, CHECKED, type Layer } from './annotations.ts';
 import { piecesFrom, type PlacedPiece } from './cutting.ts';

@@ -1,4 +1,4 @@
-import type { Bags } from '../../backends/backend.ts';
+import type { Bags } from '../batch.ts';
 import type { Tokens } from '../../text/tokens.ts';
 
 /** A sentence in a batch: its tokens start at position `first`, between the ids that the model adds. */

@@ -1,4 +1,4 @@
-import type { Bags } from '../../backends/backend.ts';
+import type { Bags } from '../batch.ts';
 import type { WordList } from '../model.ts';
 import { PairTable } from './pair-table.ts';
 import type { ChannelReader } from './reader.ts';
