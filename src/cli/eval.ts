@@ -1,15 +1,14 @@
 import type { Command } from 'commander';
-import { tagTexts } from '../document/pipeline.ts';
-import { labelledParser } from '../formats/labelled/index.ts';
-import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import { tagPassages } from '../document/pipeline.ts';
+import { optionsForModel, pairSources, readPassages, spansOfLabels } from '../formats/read/index.ts';
 import { type Score, Scorer, type Scores } from '../scoring/score.ts';
-import { foreignTypes, mapTypes, parseTypeMap } from '../scoring/type-map.ts';
-import { nameOf, readLines, totalBytes } from './input.ts';
-import { parseBatches, SAMPLE_LINES } from './passages.ts';
+import { foreignTypes, mappingNotice, mapTypes, parseTypeMap, typeMapFor } from '../scoring/type-map.ts';
+import { labelledPaths, nameOf, sourceOf, totalBytes } from './input.ts';
+import { type InputFlags, printNotice, readOptionsOf, withInputOptions } from './passages.ts';
 import { readSettings, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
 import { harmless, print, warn, withProgress } from './terminal.ts';
 
-interface Options extends TaggingFlags {
+interface Options extends TaggingFlags, InputFlags {
   types?: string;
   json?: boolean;
 }
@@ -18,35 +17,43 @@ export function register(program: Command): void {
   const command = program
     .command('eval')
     .description('score a model on labelled text')
-    .argument('<gold>', 'JSON spans, CoNLL columns, word/tag text or words between spaces');
-  withTaggingOptions(command)
+    .argument('<gold...>', 'labelled files, or a folder of them');
+  withInputOptions(withTaggingOptions(command))
     .option('--types <map.json>', 'renames types, as in {"PER": ["nr", "name"]}; others count as no entity')
     .option('--json', 'print the scores as JSON, from 0 to 1')
     .action(evaluate);
 }
 
-async function evaluate(path: string, options: Options): Promise<void> {
-  const name = nameOf(path);
-  const total = await totalBytes([path]);
-  const types =
+async function evaluate(paths: string[], options: Options): Promise<void> {
+  const files = await labelledPaths(paths, options.encoding);
+  const total = await totalBytes(files);
+  const givenTypes =
     options.types === undefined ? undefined : parseTypeMap(await readSettings(options.types), options.types);
   const scorer = new Scorer();
-  const goldTypes = new Set<string>();
-  const modelTypes = await withTagging(options, [path], async ({ engine, tagger, options: tagging }) => {
+  const seenTypes = { gold: new Set<string>(), predicted: new Set<string>() };
+  let types = givenTypes;
+
+  const modelTypes = await withTagging(options, files, async ({ engine, tagger, options: tagging }) => {
+    const reading = readOptionsOf({ ...options, ...optionsForModel(engine.model), labels: 'required' });
     await withProgress(total, async (onBytes) => {
-      const batches = parseBatches(readLines(path, { ...options, onBytes }), name, SAMPLE_LINES, (sample) =>
-        labelledParser(sample, name, parseOptionsFor(engine.model)),
-      );
-      for await (const batch of batches) {
-        const predicted = await tagTexts(
-          tagger,
-          batch.map(({ text }) => text),
-          tagging,
-        );
-        batch.forEach(({ spans }, i) => {
-          for (const { type } of spans) goldTypes.add(type);
-          scorer.add(mapTypes(spans, types), mapTypes(predicted[i]!, types));
-        });
+      async function* withoutReview() {
+        for (const source of await pairSources(
+          files.map((path) => sourceOf(path, onBytes)),
+          options.encoding,
+        )) {
+          for await (const batch of readPassages(source, reading, printNotice)) {
+            yield batch.map((passage) => ({ ...passage, corrections: undefined, checked: undefined }));
+          }
+        }
+      }
+      for await (const batch of tagPassages(tagger, withoutReview(), tagging)) {
+        for (const { labels, entities } of batch) {
+          for (const { type } of spansOfLabels(labels)) seenTypes.gold.add(type);
+          for (const { type } of entities) seenTypes.predicted.add(type);
+        }
+        types = givenTypes ?? typeMapFor([...seenTypes.gold], [...engine.info.types, ...seenTypes.predicted]);
+        for (const { labels, entities } of batch)
+          scorer.add(mapTypes(spansOfLabels(labels), types), mapTypes(entities, types));
       }
     });
     return engine.info.types;
@@ -54,11 +61,16 @@ async function evaluate(path: string, options: Options): Promise<void> {
 
   const scores = scorer.scores();
   if (scores.gold === 0) {
-    throw new Error(`${name} has no labelled spans${types ? ` of a type that ${options.types} lists` : ''}`);
+    const name = paths.map(nameOf).join(', ');
+    throw new Error(
+      `${name} has no labelled spans${givenTypes ? ` of a type that ${options.types} lists` : ''}`,
+    );
   }
-  const unlisted = [...goldTypes].filter((type) => types && !types.has(type)).sort();
+  const unlisted = [...seenTypes.gold].filter((type) => givenTypes && !givenTypes.has(type)).sort();
   if (unlisted.length > 0)
     warn(`Counted as no entity, since ${options.types} lacks them: ${unlisted.join(', ')}`);
+  const mapping = !givenTypes && mappingNotice([...seenTypes.gold, ...seenTypes.predicted], types);
+  if (mapping) printNotice(mapping);
   const foreign = foreignTypes(scores, modelTypes, types);
   if (foreign.length > 0) {
     warn(

@@ -1,14 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
-import { pipeline, Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import { createGunzip } from 'node:zlib';
-import { createDecoder, damagedGzip, isGzip } from '../formats/read/decode.ts';
-import { type Extracted, extractText, isDocument } from '../formats/read/extract.ts';
-import { createLineSplitter } from '../formats/read/lines.ts';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { basename, dirname, join, normalize } from 'node:path';
+import { pairSources, type Source } from '../formats/read/index.ts';
 
 export const STANDARD_INPUT = '-';
-const CHUNK_BYTES = 1 << 16;
 
 export const nameOf = (path: string): string => (path === STANDARD_INPUT ? 'standard input' : path);
 
@@ -35,72 +30,79 @@ function explainMissing(path: string): (error: NodeJS.ErrnoException) => never {
   };
 }
 
-type Chunks = AsyncGenerator<Uint8Array>;
-
-/** The first chunk, and all the chunks with that one still among them. */
-async function peek(chunks: Chunks): Promise<[Uint8Array, Chunks]> {
-  const first = await chunks.next();
-  async function* again(): Chunks {
+/** A file, which is opened each time that it is read, or standard input. */
+export function sourceOf(path: string, onBytes?: (count: number) => void): Source {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
     try {
-      if (!first.done) yield first.value;
-      yield* chunks;
-    } finally {
-      await chunks.return(undefined);
+      for await (const chunk of path === STANDARD_INPUT ? process.stdin : createReadStream(path)) {
+        onBytes?.(chunk.length);
+        yield chunk;
+      }
+    } catch (error) {
+      explainMissing(path)(error as NodeJS.ErrnoException);
     }
   }
-  return [first.value ?? new Uint8Array(), again()];
+  return { name: nameOf(path), bytes: { [Symbol.asyncIterator]: chunks } };
 }
 
-async function* gunzipped(chunks: Chunks, name: string): Chunks {
-  try {
-    yield* pipeline(
-      Readable.from(chunks, { objectMode: false }),
-      createGunzip({ chunkSize: CHUNK_BYTES }),
-      () => {},
-    );
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException).code?.startsWith('Z_') ? damagedGzip(name) : error;
-  }
+/** What a folder of labelled files holds besides them: notes, and brat's settings. */
+const NOT_DATA = /^(\.|readme|licen[cs]e)|\.(md|conf)$/i;
+const TEXT_WORDS = ['text', 'texts', 'words', 'tokens', 'sentences', 'source', 'src', 'input', 'in', 'data'];
+const TAG_WORDS = ['tags', 'tag', 'labels', 'label', 'target', 'tgt', 'output', 'out'];
+
+/** The names that the other half of a pair could have, as `a.ann` for `a.txt` or `dev.tags` for `dev.words`. */
+function partnerNames(name: string): string[] {
+  const swapped = (from: string[], to: string[]) =>
+    from.flatMap((word) => to.map((other) => name.replace(new RegExp(`(?<![a-z])${word}(?![a-z])`), other)));
+  const names = [
+    ...swapped(['ann'], ['txt']),
+    ...swapped(['txt'], ['ann']),
+    ...swapped(TEXT_WORDS, TAG_WORDS),
+    ...swapped(TAG_WORDS, TEXT_WORDS),
+  ];
+  return names.filter((other) => other !== name);
 }
 
-export interface LineOptions {
-  encoding?: string;
-  onBytes(count: number): void;
-  /** Called for a PDF or Word file, before its lines. */
-  onDocument?(document: Extracted): void;
+/** A folder's files, or a file with the one beside it that holds its text or its labels. */
+async function filesAt(path: string, encoding?: string): Promise<string[]> {
+  const stats = path === STANDARD_INPUT ? undefined : await stat(path).catch(explainMissing(path));
+  if (!stats?.isFile() && !stats?.isDirectory()) return [path];
+  const folder = stats.isFile() ? dirname(path) : path;
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const names = entries
+    .filter((entry) => entry.isFile() || entry.isSymbolicLink())
+    .map(({ name }) => name)
+    .sort();
+  if (stats.isDirectory())
+    return names.filter((name) => !NOT_DATA.test(name)).map((name) => join(path, name));
+
+  for (const name of partnerNames(basename(path)).filter((name) => names.includes(name))) {
+    const pair = [path, join(folder, name)];
+    if (
+      (
+        await pairSources(
+          pair.map((path) => sourceOf(path)),
+          encoding,
+        )
+      ).length === 1
+    )
+      return pair;
+  }
+  return [path];
 }
 
-/** A file's lines, in batches of whatever has arrived: large from a file, a line at a time from a slow pipe. */
-export async function* readLines(path: string, options: LineOptions): AsyncGenerator<string[]> {
-  const name = nameOf(path);
-  async function* raw(): Chunks {
-    const stream =
-      path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
-    for await (const chunk of stream) {
-      options.onBytes(chunk.length);
-      yield chunk;
-    }
-  }
-  const [signature, stored] = await peek(raw());
-  const [head, chunks] = await peek(isGzip(signature) ? gunzipped(stored, name) : stored);
-  const split = createLineSplitter();
+/** The labelled files at these paths, with both halves of each pair. */
+export async function labelledPaths(paths: string[], encoding?: string): Promise<string[]> {
+  const found = await Promise.all(paths.map((path) => filesAt(path, encoding)));
+  const empty = paths.find((_, i) => found[i]!.length === 0);
+  if (empty) throw new Error(`The folder ${empty} has no files`);
+  return [...new Set(found.flat().map((path) => normalize(path)))];
+}
 
-  if (isDocument(head, name)) {
-    const bytes = await buffer(chunks);
-    const document = await extractText(bytes, name);
-    options.onDocument?.(document);
-    // Progress is counted again, now as the text is taken.
-    const { text } = document;
-    if (text) options.onBytes(-bytes.length);
-    for (let at = 0; at < text.length; at += CHUNK_BYTES) {
-      const piece = text.slice(at, at + CHUNK_BYTES);
-      options.onBytes((bytes.length * piece.length) / text.length);
-      yield split(piece);
-    }
-  } else {
-    const decode = createDecoder(name, options.encoding);
-    for await (const chunk of chunks) yield split(decode(chunk));
-    decode();
-  }
-  yield split();
+export async function labelledSources(
+  paths: string[],
+  onBytes?: (count: number) => void,
+  encoding?: string,
+): Promise<Source[]> {
+  return (await labelledPaths(paths, encoding)).map((path) => sourceOf(path, onBytes));
 }

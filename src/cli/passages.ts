@@ -1,75 +1,107 @@
-import { type InputFormat, inputFormat } from '../formats/read/formats.ts';
-import { labelledParser } from '../formats/labelled/index.ts';
-import { csvParser } from '../formats/read/csv.ts';
-import { describeSkipped } from '../formats/read/extract.ts';
-import { feed, type LineParser, type Numbered, sampleOf } from '../formats/read/lines.ts';
-import { createLineJoiner } from '../formats/read/paragraphs.ts';
-import { looksWrapped } from '../text/sentences.ts';
-import { type LineOptions, nameOf, readLines, STANDARD_INPUT } from './input.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Passage } from '../document/passage.ts';
+import { messageOf, type Problem } from '../errors.ts';
+import { encodingName } from '../formats/read/decode.ts';
+import {
+  INPUT_FORMATS,
+  type InputFormat,
+  OFFSETS,
+  type ReadOptions,
+  readPassages,
+} from '../formats/read/index.ts';
+import { sourceOf, STANDARD_INPUT } from './input.ts';
+import { withRemedy } from './remedies/index.ts';
 import { warn } from './terminal.ts';
 
-/** How many lines a table's layout is told from, unless the file is shorter. */
-export const SAMPLE_LINES = 200;
-
-/** Parses batches of lines, with a parser that is chosen once `sampleLines` have come. */
-export async function* parseBatches<Item>(
-  batches: AsyncIterable<string[]>,
-  name: string,
-  sampleLines: number,
-  parserFor: (sample: string[]) => LineParser<Item>,
-): AsyncGenerator<Numbered<Item>[]> {
-  let parse: ReturnType<typeof feed<Item>> | undefined;
-  let waiting: string[] = [];
-  for await (const lines of batches) {
-    waiting = waiting.concat(lines);
-    if (!parse && waiting.length < sampleLines) continue;
-    parse ??= feed(parserFor(sampleOf(waiting)), name);
-    yield parse(waiting);
-    waiting = [];
-  }
-  parse ??= feed(parserFor(sampleOf(waiting)), name);
-  yield parse(waiting).concat(parse());
-}
-
-export interface PassageOptions extends LineOptions {
+/** The flags that say how to read a file. Most bear the name of their option. */
+export interface InputFlags extends Omit<ReadOptions, 'format' | 'columns'> {
   input?: InputFormat;
-  column?: string;
+  column?: string | string[];
   joinLines?: boolean;
-  separator?: string;
 }
 
-/** What there is to tag in a file: its lines, its cells of one column, or the texts of its labelled records. */
-export async function* readPassages(
+/** Adds the flags that the command does not have yet. */
+export function withInputOptions(command: Command): Command {
+  const options = [
+    new Option('--input <name>', 'how to read the input, whatever it looks like').choices(INPUT_FORMATS),
+    new Option('--encoding <name>', "the input's encoding, if not UTF-8: gb18030, big5, …").argParser(
+      parseEncoding,
+    ),
+    new Option(
+      '--column <name|number>',
+      "a table's column of text, or a JSON key; repeat it for several",
+    ).argParser((column, earlier: string[] = []) => [...earlier, column]),
+    new Option('--sheet <name|number>', "a workbook's sheet"),
+    new Option('--header <row>', 'the row that heads a table, or 0 for none').argParser(parseRow),
+    new Option('--offsets <unit>', 'how spans that do not quote their text count it').choices(OFFSETS),
+    new Option('--keep-lines', "keep a PDF's lines as they are printed"),
+    new Option('--keep-hidden', 'read the text that a Word file or a web page hides'),
+  ];
+  for (const option of options)
+    if (!command.options.some(({ long }) => long === option.long)) command.addOption(option);
+  return command;
+}
+
+export function parseEncoding(label: string): string {
+  try {
+    return encodingName(label);
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}.`);
+  }
+}
+
+function parseRow(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a row's number, or 0.");
+}
+
+export function readOptionsOf(flags: InputFlags): ReadOptions {
+  const {
+    input,
+    column,
+    encoding,
+    sheet,
+    header,
+    offsets,
+    keepLines,
+    keepHidden,
+    labels,
+    tokenSeparator,
+    wholeNames,
+  } = flags;
+  const columns = column === undefined ? undefined : [column].flat();
+  return {
+    format: input,
+    columns,
+    encoding,
+    sheet,
+    header,
+    offsets,
+    keepLines,
+    keepHidden,
+    labels,
+    tokenSeparator,
+    wholeNames,
+  };
+}
+
+/** Prints one of the reader's notices, with the flag that takes it back. */
+export function printNotice(notice: Problem): void {
+  warn(withRemedy(notice));
+}
+
+/** The passages of a file. A filter must treat every line alike, so nothing is inferred about standard input. */
+export function readPath(
   path: string,
-  options: PassageOptions,
-): AsyncGenerator<Numbered<{ text: string }>[]> {
-  const name = nameOf(path);
-  const { column, joinLines, separator } = options;
-  // A filter must treat every line alike, so nothing is inferred about standard input.
-  let format = options.input ?? (column !== undefined ? 'csv' : path === STANDARD_INPUT ? 'text' : undefined);
-
-  const lines = readLines(path, {
-    ...options,
-    onDocument({ text, skipped }) {
-      format = 'text';
-      if (Object.keys(skipped).length > 0) warn(`${name}: skipped ${describeSkipped(skipped)}`);
-      if (!joinLines && looksWrapped(text))
-        warn(`${name}: lines look wrapped; --join-lines finds names across them`);
-    },
+  flags: InputFlags,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<Passage[]> {
+  const options = readOptionsOf(flags);
+  if (path === STANDARD_INPUT) {
+    options.standalone = !flags.joinLines;
+    if (!options.columns) options.format ??= 'text';
+  }
+  return readPassages(sourceOf(path, onBytes), options, (notice) => {
+    if (!(flags.joinLines && notice.code === 'formats.looksWrapped')) printNotice(notice);
   });
-  const sampleLines = format === 'text' || format === 'jsonl' ? 1 : SAMPLE_LINES;
-  const batches = parseBatches<{ text: string }>(lines, name, sampleLines, (sample) => {
-    if (!format) {
-      format = inputFormat(sample, name);
-      if (format !== inputFormat([], name))
-        warn(`${name}: read as ${format}; --input text reads it line by line`);
-    }
-    if (format === 'text') return { push: (text) => [{ text }] };
-    if (format === 'csv') return csvParser(sample, name, column);
-    return labelledParser(sample, name, { separator, textOnly: true }, format);
-  });
-
-  const join = createLineJoiner();
-  for await (const passages of batches) yield joinLines && format === 'text' ? join(passages) : passages;
-  yield join();
 }

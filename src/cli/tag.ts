@@ -6,40 +6,33 @@ import { tagPassages } from '../document/pipeline.ts';
 import { createRecordJoiner, type TaggedPassage } from '../document/records.ts';
 import { MAX_NBEST } from '../engine/explain.ts';
 import { messageOf } from '../errors.ts';
-import { parseOptionsFor } from '../formats/labelled/tokens.ts';
-import { INPUT_FORMATS, type InputFormat } from '../formats/read/formats.ts';
+import { optionsForModel } from '../formats/read/index.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
 import { maskingCaveat } from '../formats/write/masked.ts';
 import type { Writer } from '../formats/write/writer.ts';
-import { nameOf, STANDARD_INPUT, totalBytes } from './input.ts';
-import { readPassages } from './passages.ts';
+import { STANDARD_INPUT, totalBytes } from './input.ts';
+import { type InputFlags, readPath, withInputOptions } from './passages.ts';
 import { diskSpool } from './spool.ts';
 import { countUpTo, type Tagging, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
 import { forTerminal, print, textWriter, warn, withProgress } from './terminal.ts';
 
-interface Flags extends TaggingFlags {
+interface Flags extends TaggingFlags, InputFlags {
   format?: ExportFormat | 'text';
-  input?: InputFormat;
-  column?: string;
   nbest?: number;
 }
 
 export function register(program: Command): void {
   const command = program
     .command('tag')
-    .description('tag text, Word, PDF, CSV or labelled files, or standard input')
+    .description('tag text, documents, tables or labelled files, or standard input')
     .argument('[file...]', 'the files; none or - for standard input');
-  withTaggingOptions(command)
+  withInputOptions(withTaggingOptions(command))
     .addOption(
       new Option('--format <name>', 'the output; text on a terminal and jsonl elsewhere').choices([
         'text',
         ...Object.keys(EXPORT_FORMATS),
       ]),
     )
-    .addOption(
-      new Option('--input <name>', 'how to read the input, whatever its name').choices(INPUT_FORMATS),
-    )
-    .option('--column <name|number>', 'the column of a CSV file that holds the text')
     .option('--nbest <n>', "also give each line's n best readings", countUpTo(MAX_NBEST))
     .action((files: string[], flags: Flags) => tag(files.length > 0 ? files : [STANDARD_INPUT], flags));
 }
@@ -77,17 +70,8 @@ async function* passagesIn(
   { engine }: Tagging,
   onBytes: (count: number) => void,
 ): AsyncGenerator<Passage[]> {
-  const { separator } = parseOptionsFor(engine.model);
-  for (const path of paths) {
-    const standalone = path === STANDARD_INPUT && !flags.joinLines;
-    for await (const batch of readPassages(path, { ...flags, joinLines: false, separator, onBytes }))
-      yield batch.map(({ text, line }) => ({
-        text,
-        lineEnd: '\n',
-        origin: { file: nameOf(path), line },
-        standalone,
-      }));
-  }
+  const reading: InputFlags = { ...flags, ...optionsForModel(engine.model), labels: 'ignored' };
+  for (const path of paths) yield* readPath(path, reading, onBytes);
 }
 
 function writerFor(

@@ -16,7 +16,6 @@ import { ThreadPool } from './threads.ts';
 /** The flags of every command that tags. */
 export interface TaggingFlags extends Omit<TaggingOptions, 'dictionary'>, Pick<TaggerOptions, 'backend'> {
   model: string;
-  encoding?: string;
   dictionary?: string;
   threads?: number;
 }
@@ -30,11 +29,6 @@ export function withTaggingOptions(command: Command): Command {
       new Option('--backend <name>', 'where it runs')
         .choices(['auto', 'webgpu', 'wasm', 'reference'])
         .default('auto'),
-    )
-    .option(
-      '--encoding <name>',
-      "the input's encoding, if not UTF-8: gb18030, big5, utf-16le, …",
-      parseEncoding,
     )
     .option('--dictionary <file>', 'names to force or forbid, in UTF-8')
     .option('--no-split', 'tag each line as one sequence, not sentence by sentence')
@@ -64,16 +58,6 @@ function parseFind(text: string): TaggingOptions['find'] {
   if (text.toLowerCase() === 'all') return 'all';
   if (types.every((type) => PATTERN_TYPES.includes(type))) return types;
   throw new InvalidArgumentError(`Expected all, or some of ${PATTERN_TYPES.join(',')}.`);
-}
-
-export function parseEncoding(label: string): string {
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    throw new InvalidArgumentError(
-      'Expected a name such as utf-8, gb18030, gbk, big5, utf-16le or utf-16be.',
-    );
-  }
 }
 
 /** A dictionary or a type map. These are UTF-8 whatever `--encoding` says of the input. */

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_NAMES } from '../backends/backend.ts';
 import { DEFAULT_ARCHITECTURE, type NumericOption, rangeProblem, SCHEMES } from '../train/settings.ts';
-import { parseEncoding } from './tagging.ts';
+import { parseEncoding } from './passages.ts';
 import type { TrainOptions } from './train-job.ts';
 
 function numeric(flags: string, description: string): Option {

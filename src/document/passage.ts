@@ -13,6 +13,13 @@ export interface Origin {
   cells?: Record<string, string>;
 }
 
+/** In code points from the start of its passage. A null type rejects a name. */
+export type Label = Omit<Span, 'type'> & {
+  type: string | null;
+  /** Who gave it, where the file says: `user`, `model`… */
+  source?: string;
+};
+
 /** What a reader yields, and what a document is made of: a line, a paragraph, a cell or a labelled record. */
 export interface Passage extends Review {
   /** A cell or a record may hold line breaks. */
@@ -24,6 +31,6 @@ export interface Passage extends Review {
   origin: Origin;
   /** Whether it is a document of its own, as a row, a record or a line of standard input is. */
   standalone: boolean;
-  /** A labelled file's spans, in code points from the start of `text`. A null type rejects a name. */
-  labels?: (Omit<Span, 'type'> & { type: string | null })[];
+  /** A labelled file's spans, by position. They may overlap. */
+  labels?: Label[];
 }

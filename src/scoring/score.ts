@@ -1,5 +1,5 @@
 import { UNTYPED } from '../crf/scheme.ts';
-import type { LabelledSpan } from '../formats/labelled/labelled.ts';
+import type { Span } from '../crf/spans.ts';
 
 export interface Counts {
   gold: number;
@@ -27,9 +27,9 @@ export class Scorer {
   private readonly boundaries = noCounts();
   private readonly types = new Map<string, Counts>();
 
-  add(gold: readonly LabelledSpan[], predicted: readonly LabelledSpan[]): void {
-    const place = (span: LabelledSpan) => `${span.start} ${span.end}`;
-    const placeAndType = (span: LabelledSpan) => `${place(span)} ${span.type}`;
+  add(gold: readonly Span[], predicted: readonly Span[]): void {
+    const place = (span: Span) => `${span.start} ${span.end}`;
+    const placeAndType = (span: Span) => `${place(span)} ${span.type}`;
     count(gold, predicted, place, () => this.boundaries);
     count(gold, predicted, placeAndType, () => this.all);
     count(gold, predicted, placeAndType, ({ type }) => {
@@ -60,12 +60,12 @@ function noCounts(): Counts {
 
 /** Spans with one key count once. */
 function count(
-  gold: readonly LabelledSpan[],
-  predicted: readonly LabelledSpan[],
-  keyOf: (span: LabelledSpan) => string,
-  countsOf: (span: LabelledSpan) => Counts,
+  gold: readonly Span[],
+  predicted: readonly Span[],
+  keyOf: (span: Span) => string,
+  countsOf: (span: Span) => Counts,
 ): void {
-  const byKey = (spans: readonly LabelledSpan[]) => new Map(spans.map((span) => [keyOf(span), span]));
+  const byKey = (spans: readonly Span[]) => new Map(spans.map((span) => [keyOf(span), span]));
   const expected = byKey(gold);
   for (const span of expected.values()) countsOf(span).gold++;
   for (const [key, span] of byKey(predicted)) {

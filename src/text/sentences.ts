@@ -74,8 +74,13 @@ export function startsParagraph(line: string): boolean {
 /** Whether the opening lines look cut to a width, as a PDF's are: full lines that stop mid-sentence. */
 export function looksWrapped(text: string): boolean {
   const lines = text.slice(0, 5000).split(LINE_BREAK);
-  const width = Math.max(...lines.map((line) => line.length));
   const followed = lines.filter((line, i) => !isBlank(line) && !isBlank(lines[i + 1] ?? ''));
+  // The width is that of a long line, but not the longest, which may be a title or an address.
+  const lengths = lines
+    .filter((line) => !isBlank(line))
+    .map((line) => line.length)
+    .sort((a, b) => b - a);
+  const width = lengths[lengths.length >> 2] ?? 0;
   const cut = followed.filter((line) => line.length >= 0.6 * width && !ENDS_CLEANLY.test(line));
   const isProse = lines.some((line) => /[。！？]/.test(line));
   return isProse && width <= 120 && cut.length > 0 && cut.length >= 0.4 * followed.length;

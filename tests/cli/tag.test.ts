@@ -66,7 +66,7 @@ describe('tag', () => {
       'e.docx:5 李明 PER 0-2',
       'f.pdf:1 李明 PER 0-2',
       'f.pdf:1 北京 LOC 7-9',
-      'f.pdf:3 昆明 PER 4-6',
+      'f.pdf:2 昆明 PER 4-6',
     ]);
     expect(result.stderr).toMatch(/c.txt: read as conll.*e.docx: skipped 1 image.*f.pdf: skipped 1 page/s);
   });
@@ -145,7 +145,7 @@ describe('tag', () => {
   it.each([
     [['a.txt', 'gone.txt'], /gone.txt: there is no such file/],
     [['.'], /is a folder/],
-    [['cut.gz'], /cut.gz is a damaged or truncated gzip/],
+    [['cut.gz'], /cut.gz: this gzip file is damaged or cut short/],
     [['--encoding', 'klingon'], /Expected a name such as/],
     [['--find', 'DAY'], /Expected all, or some of PHONE/],
     [['--threads', '0'], /Expected 1 to/],
@@ -239,7 +239,7 @@ describe('eval', () => {
   it('refuses a file without labels', async () => {
     expect(await evaluate(['gold'], { gold: '{"text":"李明"}' })).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/gold has no labelled spans/),
+      stderr: expect.stringMatching(/gold: there are no labels/),
     });
   });
 });

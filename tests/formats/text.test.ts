@@ -1,102 +1,117 @@
 import fc from 'fast-check';
-import { gzipSync, strToU8 } from 'fflate';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { csvParser } from '../../src/formats/read/csv.ts';
 import { decodeText } from '../../src/formats/read/decode.ts';
-import { createLineSplitter, LINE_BREAK, parseLines, sampleOf } from '../../src/formats/read/lines.ts';
-import { createLineJoiner } from '../../src/formats/read/paragraphs.ts';
+import { readPassages } from '../../src/formats/read/index.ts';
+import { createLineSplitter, linesOf, MAX_PIECE_LENGTH } from '../../src/formats/read/text-lines.ts';
+import { read, sourceOf } from '../support/files.ts';
+
+const hex = (digits) => Buffer.from(digits, 'hex');
 
 describe('encodings', () => {
   it.each([
     ['gb18030', 'c4cfbea9'],
     ['big5', 'ab6ea8ca'],
-    ['utf-16le', 'fffe5753ac4e'],
-    ['utf-16be', 'feff53574eac'],
-  ])('%s is refused until it is named', (encoding, hex) => {
-    const bytes = Buffer.from(hex, 'hex');
-    expect(() => decodeText(bytes, 'a.txt')).toThrow(/a.txt is not UTF-8 text.*--encoding/);
-    expect(decodeText(bytes, 'a.txt', encoding)).toBe('南京');
+    ['utf-16le', '5753ac4e'],
+    ['utf-16be', '53574eac'],
+  ])('%s is refused until it is named', (encoding, digits) => {
+    expect(() => decodeText(hex(digits), 'a.txt')).toThrow(/a.txt: this is not UTF-8 text/);
+    expect(decodeText(hex(digits), 'a.txt', encoding)).toBe('南京');
   });
 
-  it('refuses UTF-16 that would pass for something else', () => {
-    expect(() => decodeText(Buffer.from('id\n', 'utf16le'), 'a.txt')).toThrow(/--encoding/);
-    expect(() => decodeText(Buffer.from('feff53574eac', 'hex'), 'a.txt', 'utf-16le')).toThrow(/utf-16be/);
+  it.each(['efbbbfe58d97e4baac', 'fffe5753ac4e', 'feff53574eac'])(
+    'the mark that starts %s overrules the label',
+    (digits) => {
+      expect([decodeText(hex(digits), 'a'), decodeText(hex(digits), 'a', 'big5')]).toEqual(['南京', '南京']);
+    },
+  );
+
+  it('refuses UTF-16 that would pass for UTF-8', () => {
+    expect(() => decodeText(Buffer.from('id\n', 'utf16le'), 'a.txt')).toThrow(/not UTF-8/);
   });
 
-  it('drops a byte order mark', () => expect(decodeText(strToU8('\ufeff南京'), 'a.txt')).toBe('南京'));
-
-  it('names a truncated gzip file', () => {
-    const cut = gzipSync(strToU8('南京市长江大桥'.repeat(9))).slice(0, -12);
-    expect(() => decodeText(cut, 'a.gz')).toThrow(/a.gz is a damaged or truncated gzip/);
+  it('names the line of a stray byte far into a file, though a true U+FFFD comes before it', () => {
+    const bytes = Buffer.concat([Buffer.from('南京\ufffd市\n'.repeat(20_000)), hex('a00a')]);
+    expect(() => decodeText(bytes, 'a.txt')).toThrow(/line 20001: .*not valid in UTF-8/);
   });
 });
 
-it('finds the same lines wherever the text is cut', () => {
+describe('gzip', () => {
+  const packed = gzipSync('南京市长江大桥\n'.repeat(9));
+  const wrongCrc = Buffer.from(packed).fill(7, packed.length - 8, packed.length - 4);
+
+  it.each([[packed.subarray(0, -12)], [wrongCrc], [Buffer.concat([packed, packed.subarray(0, 20)])]])(
+    'is refused when damaged',
+    async (bytes) => {
+      expect(() => decodeText(bytes, 'a.gz')).toThrow(/a.gz: this gzip file is damaged/);
+      await expect(read({ name: 'a.gz', bytes })).rejects.toThrow(/damaged/);
+    },
+  );
+
+  it('gives every member, wherever a chunk ends', async () => {
+    async function* members() {
+      yield* [packed, packed, Buffer.alloc(512)];
+    }
+    expect((await read({ name: 'a.gz', bytes: members() })).texts).toHaveLength(18);
+  });
+
+  it.each([
+    ['a.txt.gz', '王芳到了昆明。\n', /limit of 1 million characters/],
+    ['a.txt.gz', '\n', /0.2 million lines/],
+    ['a.json.gz', ' ', /limit of 10 MB/],
+  ])('%s of endless %j is refused as soon as it passes the limit', async (name, text, cause) => {
+    const member = gzipSync(text.repeat(1e5));
+    let taken = 0;
+    async function* endless() {
+      for (; ; taken++) yield member;
+    }
+    await expect(read({ name, bytes: endless() }, { maxCharacters: 1e6 })).rejects.toThrow(cause);
+    expect(taken * text.length * 1e5).toBeLessThanOrEqual(1e7);
+  });
+});
+
+it('finds the same lines wherever the text is cut, and loses nothing', () => {
   fc.assert(
-    fc.property(fc.array(fc.string({ unit: fc.constantFrom('甲', '\r', '\n') })), (pieces) => {
+    fc.property(fc.array(fc.string({ unit: fc.constantFrom('甲', '\r', '\n') })), (chunks) => {
       const split = createLineSplitter();
-      const whole = pieces.join('').split(LINE_BREAK);
+      const lines = [...chunks.flatMap((chunk) => split(chunk)), ...split()];
+      const whole = chunks.join('').split(/\r{0,2}\n|\r/);
       if (whole.at(-1) === '') whole.pop();
-      expect([...pieces.flatMap((piece) => split(piece)), ...split()]).toEqual(whole);
+      expect(lines.map(({ text }) => text)).toEqual(whole);
+      expect(lines.map(({ text, end }) => text + end).join('')).toBe(chunks.join(''));
     }),
     { seed: 1 },
   );
 });
 
-it('joins wrapped lines until a sentence or a paragraph ends', () => {
-  const join = createLineJoiner();
-  const lines = ['他在北京', '大学教书。', '标题', '', '甲', '\u3000\u3000乙', '丙'].map((text, i) => ({
-    text,
-    line: i + 1,
-  }));
-  expect([...lines.flatMap((line) => join([line])), ...join()]).toEqual([
-    { text: '他在北京\n大学教书。', line: 1 },
-    { text: '标题', line: 3 },
-    { text: '', line: 4 },
-    { text: '甲', line: 5 },
-    { text: '\u3000\u3000乙\n丙', line: 6 },
-  ]);
+it.each(['他说：“王芳到了昆明。”', '𠮷', 'a𠮷'])(
+  'gives one long line of %s in bounded pieces',
+  async (unit) => {
+    const text = `${unit.repeat(100_000)}\n完`;
+    const { passages, texts } = await read(sourceOf('a.txt', text));
+    expect(passages.map(({ text, lineEnd }) => text + lineEnd).join('')).toBe(text);
+    expect(texts).toEqual(linesOf(text).map(({ text }) => text));
+    for (const { text, continues, origin } of passages.slice(0, -2)) {
+      expect([text.length <= MAX_PIECE_LENGTH, text.isWellFormed(), continues, origin.line]).toEqual([
+        true,
+        true,
+        true,
+        1,
+      ]);
+      if (unit.includes('。')) expect(text.at(-1)).toBe('”');
+    }
+  },
+);
+
+it("passes on a slow pipe's line before the next one comes", async () => {
+  async function* pipe() {
+    yield Buffer.from('京\n');
+    await new Promise(() => {});
+  }
+  const { value } = await readPassages({ name: 'pipe', bytes: pipe() }, { format: 'text', standalone: true }).next();
+  expect(value).toEqual([{ text: '京', lineEnd: '\n', origin: { file: 'pipe', line: 1 }, standalone: true }]);
 });
 
-describe('CSV', () => {
-  function rows(content, column?) {
-    const lines = content.split(LINE_BREAK);
-    return parseLines(lines, csvParser(sampleOf(lines), 'a.csv', column), 'a.csv');
-  }
-  const cells = (content, column?) => rows(content, column).map(({ text }) => text);
-
-  it.each([
-    ['commas', 'id,text\n1,赵敏来了。\n2,去成都\n'],
-    ['semicolons, CRLF and empty rows', '\r\nid;Text\r\n1;赵敏来了。\r\n;\r\n\r\n2;去成都'],
-    ['a space after each comma', 'id, text\n1, 赵敏来了。\n2, 去成都'],
-    ['tabs', '正文\t日期\n赵敏来了。\t1,2\n去成都\t3,4'],
-    ['a title', '出差记录\n\nid,text\n1,赵敏来了。\n2,去成都'],
-    ['a padded title', '出差记录,\nid,text\n1,赵敏来了。\n2,去成都'],
-    ["Excel's separator hint", 'sep=|\nid|text\n1|赵敏来了。\n2|去成都'],
-    ['one column', 'text\n"赵敏来了。"\n去成都'],
-    ['one column and no header', '赵敏来了。\n去成都'],
-    ['a column chosen by name', 'id, 备注 \n1,赵敏来了。\n2,去成都', '备注'],
-    ['a column chosen by number', 'id,备注\n1,赵敏来了。\n2,去成都', '2'],
-    ['no header', '1,赵敏来了。\n2,去成都', '2'],
-    ["pandas' unnamed index", ',text\n0,赵敏来了。\n1,去成都'],
-  ])('is read with %s', (_, content, column?) =>
-    expect(cells(content, column)).toEqual(['赵敏来了。', '去成都']),
-  );
-
-  it('keeps what is inside quotation marks, and the line that each row starts on', () => {
-    expect(rows('id,text\n1,"甲,""乙""\n\n丙"\n2,"丁"说5"屏\n3,')).toEqual([
-      { text: '甲,"乙"\n\n丙', line: 2 },
-      { text: '"丁"说5"屏', line: 5 },
-      { text: '', line: 6 },
-    ]);
-  });
-
-  it.each([
-    ['id,备注\n1,甲', undefined, /a.csv has several columns.*--column.*1 "id", 2 "备注"/],
-    ['id,text\n1,甲', 'body', /a.csv has no columns called "body"/],
-    ['id,text\n1,甲\n2,乙,丙\n3,丁', undefined, /line 3: expected 2 cells, got 3/],
-    ['id,text\n1,甲\n2,"乙\n3,丁', undefined, /line 3: a quotation mark is not closed/],
-  ])('names what is wrong with %j', (content, column, message) =>
-    expect(() => cells(content, column)).toThrow(message),
-  );
+it('takes Markdown for text, whatever it holds', async () => {
+  expect((await read(sourceOf('a.md', '去/v 成都/ns'))).texts).toEqual(['去/v 成都/ns']);
 });

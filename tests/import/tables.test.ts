@@ -43,7 +43,10 @@ describe('a vocabulary', () => {
   test('in another encoding gets a message, and is read once that is set', async () => {
     const files = {
       'model.pth': checkpoint,
-      'v.txt': Buffer.from(`\ufeff${lines((token) => token)}`, 'utf16le'),
+      'v.txt': Buffer.from(
+        lines((token) => token),
+        'utf16le',
+      ),
     };
     expect((await importFiles(files)).said).toMatch(/vocabulary is missing[^]*v\.txt.*set its encoding/);
     expect(

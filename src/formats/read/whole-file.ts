@@ -1,3 +1,5 @@
+import { problemOf } from '../../errors.ts';
+import { FileError } from '../errors.ts';
 import { csvParser } from './csv.ts';
 import { decodeText } from './decode.ts';
 import { type Extracted, extractText, isDocument } from './extract.ts';
@@ -28,7 +30,13 @@ export async function readWholeFile(
   options: FileOptions = {},
 ): Promise<WholeFile> {
   if (isDocument(bytes, name)) return extractText(bytes, name);
-  const text = decodeText(bytes, name, options.encoding);
+  let text: string;
+  try {
+    text = decodeText(bytes, name, options.encoding);
+  } catch (error) {
+    const { code, message } = problemOf(error);
+    throw new FileError(code === 'formats.notUtf8' ? 'encoding' : 'malformed', message);
+  }
   const sample = sampleOf(text.slice(0, SAMPLE_LENGTH).split(LINE_BREAK));
   const format = options.as ?? inputFormat(sample, name);
   if (format === 'text') return { text, skipped: {} };

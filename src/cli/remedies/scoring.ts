@@ -1,0 +1,1 @@
+export default { mapped: () => '--types gives a map of your own' };

@@ -1,0 +1,119 @@
+import { problems } from '../../problems.ts';
+import type { ReadContext } from '../options.ts';
+import type { Line, LineParser } from '../text-lines.ts';
+import { isKnownTag, isOutsideTag, isSchemeTag, mostly, sentenceCollector, showsScheme } from './tags.ts';
+
+const PLAIN_TAG = /^[a-z][\w.$-]*$/i;
+const TOKEN_HEADING = /^(words?|tokens?|chars?|characters?|text|form|id|字|词|字符)$/i;
+const TAG_HEADING = /^(tags?|labels?|ner|pos|标签)$/i;
+const SENTENCE_MARK = /^(end|eos|<\/?s>|<eos>|\[sep\]|[-=*]{3,})$/i;
+const WORD_AND_PLACE = /^(\D)\d+$/u; // Weibo's corpus numbers each character within its word
+
+/** Only ASCII spaces and tabs part columns, since any other space may be a token. */
+export function fieldsOf(line: string): string[] {
+  return line.match(/[^ \t]+/g) ?? [];
+}
+
+export interface ConllLayout {
+  width: number;
+  tokenColumn: number;
+  tagColumn: number;
+  /** Tags that mark their place in a span cannot be ordinary text. Parts of speech and bare types can. */
+  evidence: 'scheme' | 'known tags' | 'none';
+  numberedCharacters: boolean;
+  tags: string[];
+  tokens: string[];
+}
+
+/** The tags are in the last column that follows a scheme, and the tokens in the first other that is no row number. */
+export function conllLayout(sample: string[]): ConllLayout | undefined {
+  const all = sample
+    .filter((line) => !/^(#|-DOCSTART-)/.test(line) && !SENTENCE_MARK.test(line.trim()))
+    .map(fieldsOf);
+  const width = all.map((row) => row.length).sort((a, b) => a - b)[all.length >> 1] ?? 0;
+  if (width < 2 || width > 30 || !mostly(all, (row) => row.length === width)) return undefined;
+
+  const rows = all.filter((row) => row.length === width);
+  const columns = rows[0]!.map((_, index) => rows.map((row) => row[index]!));
+  const marksPlaces = (tags: string[]) => {
+    const inSpans = tags.filter((tag) => !isOutsideTag(tag));
+    return showsScheme(tags) && (inSpans.length === 0 || mostly(inSpans, isSchemeTag));
+  };
+  const schemeColumn = columns.findLastIndex(marksPlaces);
+  const tagColumn = schemeColumn >= 0 ? schemeColumn : width === 10 ? 3 : width - 1; // 10 columns: CoNLL-U
+  const isNumbers = (cells: string[]) => width > 2 && mostly(cells, (cell) => /^\d+$/.test(cell));
+  const tokenColumn = columns.findIndex(
+    (cells, index) => index !== tagColumn && !isNumbers(cells) && !marksPlaces(cells),
+  );
+  const [tags, tokens] = [columns[tagColumn]!, columns[tokenColumn]];
+  if (!tokens || (schemeColumn < 0 && !mostly(tags, (tag) => PLAIN_TAG.test(tag) || isSchemeTag(tag))))
+    return undefined;
+
+  const isKnown =
+    tags.filter(isKnownTag).length >= 0.3 * tags.length &&
+    mostly(tokens, (token) => !/^\p{Script=Han}.{5}/u.test(token));
+  return {
+    width,
+    tokenColumn,
+    tagColumn,
+    evidence: schemeColumn >= 0 ? 'scheme' : isKnown ? 'known tags' : 'none',
+    numberedCharacters: rows.length > 5 && mostly(tokens, (token) => WORD_AND_PLACE.test(token)),
+    tags: tags.filter((tag) => (schemeColumn < 0 ? !TAG_HEADING.test(tag) : isSchemeTag(tag))),
+    tokens,
+  };
+}
+
+/** A token a row, and a blank line or a mark after each sentence. */
+export function conllParser(sample: string[], context: ReadContext): LineParser {
+  const { file, options, notify } = context;
+  if (sample.length === 0) return { push: () => [] };
+  const layout = conllLayout(sample);
+  if (!layout) throw problems.error('notInFormat', { format: 'conll' }, { file });
+  const { width, tokenColumn, tagColumn, evidence, tokens } = layout;
+  if (options.labels !== 'ignored' && mostly(tokens, (token) => /\p{Script=Han}{5}/u.test(token))) {
+    throw problems.error('sentenceTokens', { found: tokens[0]! }, { file });
+  }
+  const sentences = sentenceCollector(context, layout.tags);
+  let isFirstRow = true;
+  let passedOver: { first: Line; count: number } | undefined;
+  function passOver(line: Line): [] {
+    (passedOver ??= { first: line, count: 0 }).count++;
+    return [];
+  }
+
+  return {
+    push(line) {
+      const { text, number } = line;
+      if (!text.trim() || text.startsWith('-DOCSTART-')) return sentences.end();
+      if (SENTENCE_MARK.test(text.trim())) return sentences.end().concat(passOver(line));
+      const fields = fieldsOf(text);
+      if (fields.length === width - 1 && /^[ \t]/.test(text)) fields.unshift(' '); // the token is a space
+      const [token = '', tag = ''] = [fields[tokenColumn], fields[tagColumn]];
+      const isRow = fields.length === width && (evidence !== 'scheme' || isSchemeTag(tag));
+      if (text.startsWith('#') && !(isRow && (fields[0] === '#' || evidence === 'scheme')))
+        return passOver(line);
+      if (width === 10 && /^\d+[-.]\d+$/.test(fields[0]!)) return passOver(line); // CoNLL-U's ranges and empty nodes
+
+      const isHeader = isFirstRow && TOKEN_HEADING.test(fields[0]!) && TAG_HEADING.test(tag);
+      isFirstRow = false;
+      if (isHeader) return passOver(line);
+      const place = { file, line: number };
+      if (fields.length !== width)
+        throw problems.error('expectedColumns', { count: width, found: text }, place);
+      if (!isRow) throw problems.error('expectedTag', { column: tagColumn + 1, found: tag }, place);
+      sentences.push(
+        layout.numberedCharacters ? String.fromCodePoint(token.codePointAt(0)!) : token,
+        tag,
+        number,
+      );
+      return [];
+    },
+    end() {
+      if (passedOver) {
+        const { first, count } = passedOver;
+        notify(problems.notice('passedOver', { count, found: first.text }, { file, line: first.number }));
+      }
+      return sentences.end();
+    },
+  };
+}

@@ -1,0 +1,193 @@
+import type { Label, Origin, Passage } from '../../../document/passage.ts';
+import { codePointLength } from '../../../text/offsets.ts';
+import { problems } from '../../problems.ts';
+import type { ReadContext } from '../options.ts';
+import {
+  fieldsOfList,
+  findNamedText,
+  findTags,
+  type FoundText,
+  guessText,
+  innerRecords,
+  isStrings,
+  labellingOf,
+} from './fields.ts';
+import { createSpanPlacer } from './offsets.ts';
+import { type Fields, findSpans, isFields, LABELS_KEY, offsetsOf } from './shapes.ts';
+import {
+  createTagReader,
+  inCodePoints,
+  joinTokens,
+  labelledPassage,
+  type TokenisedText,
+  tokensFor,
+} from './tags.ts';
+
+export interface RecordReader {
+  push(record: unknown, origin: Origin): Passage[];
+  end(): Passage[];
+}
+
+/** Where tokens lie in their text, if they all do, in order. */
+function alignTokens(tokens: string[], text: string): TokenisedText | undefined {
+  const aligned: TokenisedText = { text, starts: [], ends: [] };
+  let [index, offset] = [0, 0];
+  for (const token of tokens) {
+    const at = text.indexOf(token, index);
+    if (at < 0 || !token) return undefined;
+    aligned.starts.push((offset += codePointLength(text.slice(index, at))));
+    aligned.ends.push((offset += codePointLength(token)));
+    index = at + token.length;
+  }
+  return aligned;
+}
+
+/** Reads records of any shape: it finds each one's text, and its tags or spans. JSON, tables and pairs all use it. */
+export function recordReader(context: ReadContext): RecordReader {
+  const { file, options, notify } = context;
+  const [placeSpans, readTags] = [createSpanPlacer(context), createTagReader()];
+  const isRequired = options.labels === 'required';
+  /** UIE gives a text once for each type, anywhere in the file, so these wait for its end. */
+  const prompted = new Map<string, Passage>();
+  const counted = { unlabelledTasks: [] as number[], withoutLabels: [] as number[] }; // [first line, count]
+  const count = (tally: number[], line: number) =>
+    ([tally[0], tally[1]] = [tally[0] ?? line, (tally[1] ?? 0) + 1]);
+  const strangeKeys = new Set<string>();
+  let guessedKey: string | undefined;
+  let hasLabels = false;
+
+  function push(record: unknown, origin: Origin, isInner = false): Passage[] {
+    if (typeof record === 'string') return push({ text: record }, origin);
+    const fields = Array.isArray(record) ? fieldsOfList(record) : record;
+    if (!isFields(fields)) {
+      if (isStrings(record)) return record.flatMap((text) => push(text, origin));
+      throw problems.error('expectedRecord', { found: JSON.stringify(record) }, origin);
+    }
+    const wanted = options.columns?.[0];
+    const named = findNamedText(fields, wanted ?? guessedKey) ?? (wanted ? undefined : findNamedText(fields));
+    const inner =
+      named && named.key in fields
+        ? undefined
+        : isInner || (isFields(fields.data) && named)
+          ? undefined
+          : innerRecords(fields);
+    if (inner) return inner.flatMap((item) => (item === null ? [] : push(item, origin, true)));
+
+    const found = named ?? (wanted || guessedKey ? undefined : guessText(fields, origin));
+    if (!found) throw problems.error('noText', { keys: Object.keys(fields) }, origin);
+    if (found.isGuessed) notify(problems.notice('readKey', { key: (guessedKey = found.key) }, origin));
+    const passage = passageOf(
+      fields,
+      found,
+      isCells(fields.cells) ? { ...origin, cells: fields.cells } : origin,
+    );
+    if (!passage || typeof fields.prompt !== 'string' || !('result_list' in fields))
+      return passage ? [passage] : [];
+
+    const earlier = prompted.get(passage.text);
+    prompted.set(
+      passage.text,
+      earlier
+        ? labelledPassage(
+            passage.text,
+            [...(earlier.labels ?? []), ...(passage.labels ?? [])],
+            earlier.origin,
+            context,
+          )
+        : passage,
+    );
+    return [];
+  }
+
+  /** The record's text as tokens, if it has them or tags for them. */
+  function tokenise({ text, tokens }: FoundText, tags: string[] | undefined): TokenisedText | undefined {
+    const pieces = tokens ?? (tags && tokensFor(text!, tags.length));
+    // Spaces that only part the tokens are no part of the text.
+    const isSpacedOut =
+      !tokens &&
+      pieces?.length !== codePointLength(text!) &&
+      text!.trim().split(/[ \t\x02]+/).length === pieces?.length; // eslint-disable-line no-control-regex
+    return (
+      pieces &&
+      ((text !== undefined && !isSpacedOut && alignTokens(pieces, text)) ||
+        joinTokens(pieces, options.tokenSeparator))
+    );
+  }
+
+  function passageOf(record: Fields, found: FoundText, origin: Origin): Passage | undefined {
+    const isIgnored = options.labels === 'ignored';
+    const labelling = isIgnored ? { fields: record } : labellingOf(record);
+    if (!labelling) return void count(counted.unlabelledTasks, origin.line);
+    if (labelling.isPrediction) notify(problems.notice('predictions', {}, origin));
+    const { fields } = labelling;
+
+    const tokenCount = found.tokens?.length ?? codePointLength(found.text!);
+    const tags = findTags(fields, found.key, isIgnored ? undefined : tokenCount, origin);
+    const tokenised = tokenise(found, tags);
+    const text = (tags || found.text === undefined ? tokenised!.text : found.text).toWellFormed();
+    const passage = (labels: Label[]) => labelledPassage(text, labels, origin, context);
+    if (isIgnored) return passage([]);
+    if (tags) {
+      const tokens = tokenised!.starts.length;
+      if (tokens !== tags.length) throw problems.error('tagCount', { tags: tags.length, tokens }, origin);
+      hasLabels = true;
+      return passage(inCodePoints(readTags(tags, origin), tokenised!));
+    }
+
+    const { spans, keys, unreadKeys } = findSpans(
+      fields,
+      text,
+      typeof fields.prompt === 'string' ? fields.prompt : undefined,
+    );
+    if (unreadKeys.length > 0) {
+      if (isRequired || spans.length > 0) throw problems.error('unknownKeys', { keys: unreadKeys }, origin);
+      notify(problems.notice('unknownKeys', { keys: unreadKeys }, origin));
+    }
+    if (keys.length > 1) notify(problems.notice('severalLabelKeys', { keys }, origin));
+    const isLabelled =
+      spans.length > 0 ||
+      (unreadKeys.length === 0 &&
+        Object.keys(fields).some((key) => LABELS_KEY.test(key) && fields[key] instanceof Object));
+    hasLabels ||= isLabelled;
+    if (!isLabelled) {
+      count(counted.withoutLabels, origin.line);
+      for (const key of Object.keys(fields))
+        if (key !== found.key && strangeKeys.size < 20) strangeKeys.add(key);
+      return isRequired || hasLabels ? passage([]) : { text, lineEnd: '\n', origin, standalone: true };
+    }
+    const tokenPlaces = tokenised?.text === text ? tokenised : { text };
+    return withReview(passage(placeSpans(spans, tokenPlaces, origin, found.text === undefined)), fields);
+  }
+
+  return {
+    push,
+    end() {
+      if (isRequired && !hasLabels && strangeKeys.size > 0)
+        throw problems.error('unknownKeys', { keys: [...strangeKeys] }, { file });
+      if (isRequired && !hasLabels && counted.unlabelledTasks.length === 0)
+        throw problems.error('noLabels', {}, { file });
+      for (const code of ['unlabelledTasks', 'withoutLabels'] as const) {
+        const [line, count] = counted[code];
+        if (count && (hasLabels || code === 'unlabelledTasks'))
+          notify(problems.notice(code, { count }, { file, line }));
+      }
+      return [...prompted.values()];
+    },
+  };
+}
+
+function isCells(value: unknown): value is Record<string, string> {
+  return isFields(value) && isStrings(Object.values(value));
+}
+
+/** Adds what our own export says of the user's review: their corrections, and the sentences that they checked. */
+function withReview(passage: Passage, { checked }: Fields): Passage {
+  const corrections = passage.labels!.filter(({ type, source }) => type === null || source === 'user');
+  if (corrections.length > 0) passage.corrections = corrections;
+  const length = codePointLength(passage.text);
+  const ranges = (Array.isArray(checked) ? checked : [])
+    .map((range) => offsetsOf(isFields(range) ? range : { range }))
+    .flatMap(([start, end] = [0, 0]) => (start >= 0 && start < end && end <= length ? [{ start, end }] : []));
+  if (ranges.length > 0) passage.checked = ranges;
+  return passage;
+}
