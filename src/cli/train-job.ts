@@ -1,31 +1,36 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
-import { type BackendChoice, createBackend, resolveBackend } from '../backends/select.ts';
+import type { BackendChoice } from '../backends/select.ts';
+import { messageOf } from '../errors.ts';
 import { readLabelled } from '../formats/labelled/index.ts';
 import { parseOptionsFor } from '../formats/labelled/tokens.ts';
-import { mapTypes, parseTypeMap } from '../scoring/type-map.ts';
-import { messageOf } from '../errors.ts';
 import { writeModel } from '../model/file.ts';
-import { fetchModel } from '../library/platform.ts';
-import { readCheckpoint, writeCheckpoint } from '../train/checkpoint.ts';
-import { train } from '../train/loop.ts';
-import { planRun } from '../train/plan.ts';
-import { bestModel, type Run } from '../train/run.ts';
+import { mapTypes, parseTypeMap } from '../scoring/type-map.ts';
+import { fetchModel } from '../tagger.ts';
+import { readCheckpoint } from '../train/checkpoint.ts';
+import { divergenceOf, trainModel } from '../train/index.ts';
+import type { RunRequest } from '../train/plan.ts';
+import type { Run } from '../train/run.ts';
 import type { Architecture, Settings } from '../train/settings.ts';
 import { readWord2vec } from '../train/start/word2vec.ts';
 import { readWhole, totalBytes } from './input.ts';
-import { nodePlatform } from '../library/node-platform.ts';
+import { Inputs } from './output.ts';
+import { nodePlatform } from './platform.ts';
+import { withRemedy } from './remedies/index.ts';
 import { readSettings } from './tagging.ts';
 import { harmless, warn } from './terminal.ts';
-import { TrainingReport } from './train-report.ts';
+import { TrainingLog } from './train-log.ts';
+import { describeReport } from './train-report.ts';
 
 /** What decides the result, and so must be the same for a run to resume. */
 interface Recipe extends Partial<Settings & Architecture> {
   from?: string;
   embeddings?: string;
   encoding?: string;
+  corrections?: boolean;
+  onlyMyTypes?: boolean;
 }
 
 export interface TrainOptions extends Recipe {
@@ -33,127 +38,98 @@ export interface TrainOptions extends Recipe {
   dev?: string;
   types?: string;
   backend: BackendChoice;
+  float32?: boolean;
   tensorboard?: string;
   restart?: boolean;
 }
 
 export async function runJob(path: string, options: TrainOptions): Promise<void> {
-  const { output, dev, types, backend, tensorboard, restart, ...recipe } = options;
-  const checkpoint = `${output}.checkpoint`;
-  await checkOutput(output, [path, dev, types, recipe.embeddings]);
-  const files = { train: await readWhole(path), dev: dev === undefined ? undefined : await readWhole(dev) };
-  const typeMap = types === undefined ? undefined : await readSettings(types);
-  const source = createHash('sha256')
-    .update(JSON.stringify([Object.entries(recipe).sort(), typeMap, files.train.length]))
-    .update(files.train)
-    .update(files.dev ?? '')
-    .digest('hex');
+  const inputs = await Inputs.of([path, options.dev, options.types, options.embeddings, options.from]);
+  const output = await inputs.output(options.output);
+  const checkpoint = await inputs.output(`${options.output}.checkpoint`);
+  const start = await startOf(path, checkpoint.path, options);
 
-  async function newRun(): Promise<Run> {
-    const { from, embeddings, encoding } = recipe;
-    const base = from === undefined ? undefined : await fetchModel(nodePlatform, from);
-    const renames = typeMap === undefined ? undefined : parseTypeMap(typeMap, types!);
-    const read = (bytes: Uint8Array, name: string) =>
-      readLabelled(bytes, name, { encoding, ...(base && parseOptionsFor(base)) }).map(({ text, spans }) => ({
-        text,
-        spans: mapTypes(spans, renames),
-      }));
-    if (embeddings !== undefined) await totalBytes([embeddings]); // names a missing file
-    return planRun({
-      name: parse(output).name,
-      train: read(files.train, path),
-      dev: files.dev && read(files.dev, dev!),
-      base,
-      embeddings:
-        embeddings === undefined ? undefined : await readWord2vec(createReadStream(embeddings), embeddings),
-      options: recipe,
-      source,
-    });
-  }
-
-  const start = (restart ? undefined : await unfinishedRun(checkpoint, source)) ?? (await newRun());
-  const { name } = await resolveBackend(backend, nodePlatform.gpu);
-  const report = new TrainingReport(start, tensorboard);
+  const log = new TrainingLog(options.tensorboard);
   const pause = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => pause.abort(signal));
-
-  let written: Run['bestWeights'];
-  async function saveBest(run: Run): Promise<void> {
-    if (run.bestWeights !== written) await writeAtomically(output, writeModel(bestModel(run)!));
-    written = run.bestWeights;
-  }
-  report.begin(name);
-  const { end, run } = await train(start, {
-    backend: name,
-    open: (chosen) => createBackend(chosen, nodePlatform.gpu),
+  const { end, run, trained } = await trainModel(start, {
+    backend: options.backend,
+    gpu: nodePlatform.gpu,
     signal: pause.signal,
-    onProgress: (progress, secondsLeft) => report.update(progress, secondsLeft),
-    onFallback: (fault) => report.say(`Going on from the last checkpoint, on the CPU. ${fault}`),
-    async onCheckpoint(saved) {
-      await writeAtomically(checkpoint, writeCheckpoint(saved));
-      await saveBest(saved);
-    },
-  }).finally(() => report.close());
-  await saveBest(run);
+    onStart: (planned, backend) => log.begin(planned, backend),
+    onNotice: (notice) => log.say(withRemedy(notice)),
+    onProgress: (progress, secondsLeft) => log.update(progress, secondsLeft),
+    onCheckpoint: (bytes) => checkpoint.write(bytes),
+  }).finally(() => log.close());
 
-  const kept = written
-    ? `${output} holds the best model so far: ${report.summary(run)}.`
-    : 'No epoch had finished.';
   if (end === 'paused') {
-    warn(`Paused at step ${run.progress.step}. ${kept} Repeat the command to resume from ${checkpoint}.`);
+    warn(`Paused at step ${run.progress.step}. Repeat the command to resume from ${checkpoint.path}.`);
     process.exitCode = pause.signal.reason === 'SIGINT' ? 130 : 143;
     return;
   }
-  await rm(checkpoint, { force: true });
-  if (end === 'diverged') {
-    const lower = Number(Math.min(run.plan.settings.rate / 10, 0.005).toPrecision(2));
-    throw new Error(
-      `The loss diverged, so training stopped. Try a lower rate, such as --rate ${lower}. ${kept}`,
-    );
+  if (trained) {
+    // Only a run that finished may replace a model.
+    const spare = end === 'diverged' && existsSync(output.path);
+    const target = spare ? await inputs.output(`${output.path}.diverged`) : output;
+    await target.write(trained.file);
+    console.log(harmless(`Wrote ${target.path}: ${describeReport(trained.report, run).join('\n')}`));
   }
-  console.log(harmless(`Wrote ${output}: ${report.summary(run)}`));
+  await rm(checkpoint.path, { force: true });
+  if (end === 'diverged') throw divergenceOf(run);
 }
 
-async function checkOutput(output: string, inputs: (string | undefined)[]): Promise<void> {
-  const find = (path = '') => stat(path).catch(() => undefined);
-  const existing = await find(output);
-  if (existing && !existing.isFile())
-    throw new Error(`${output} is not a file. Name the model file to write with -o.`);
-  for (const input of await Promise.all(inputs.map(find))) {
-    if (input && input.ino === existing?.ino && input.dev === existing.dev) {
-      throw new Error(`${output} is one of the inputs. Name another file with -o.`);
+/** The unfinished run of this very command, or the request for a new one. */
+async function startOf(path: string, checkpoint: string, options: TrainOptions): Promise<Run | RunRequest> {
+  const { output, dev, types, backend: _, tensorboard: __, restart, float32, ...recipe } = options;
+  const { from, embeddings, encoding } = recipe;
+  const files = { train: await readWhole(path), dev: dev === undefined ? undefined : await readWhole(dev) };
+  const typeMap = types === undefined ? undefined : await readSettings(types);
+  const base = from === undefined ? undefined : await fetchModel(nodePlatform, from);
+  const source = digest(JSON.stringify([Object.entries(recipe).sort(), typeMap, files.train.length]), files.train, files.dev ?? '');
+  const baseSource = base && digest(writeModel(base));
+
+  const unfinished = restart ? undefined : await unfinishedRun(checkpoint);
+  if (unfinished) {
+    const refuse = (difference: string, remedy: string) =>
+      new Error(`${checkpoint} holds an unfinished run ${difference}. ${remedy} to resume it, or add --restart to discard it.`);
+    if (unfinished.plan.source !== source) throw refuse('with other text or options', 'Repeat that command');
+    if ((unfinished.plan.baseSource ?? baseSource) !== baseSource) {
+      throw refuse(`from an earlier ${from}, which has since been replaced`, 'Put that model back');
     }
+    return { ...unfinished, plan: { ...unfinished.plan, float32 } };
   }
+
+  const renames = typeMap === undefined ? undefined : parseTypeMap(typeMap, types!);
+  const read = (bytes: Uint8Array, name: string) =>
+    readLabelled(bytes, name, { encoding, ...(base && parseOptionsFor(base)) }).map(({ text, spans }) => ({
+      text,
+      spans: mapTypes(spans, renames),
+    }));
+  if (embeddings !== undefined) await totalBytes([embeddings]); // names a missing file
+  return {
+    name: parse(output).name,
+    train: read(files.train, path),
+    dev: files.dev && read(files.dev, dev!),
+    base,
+    embeddings: embeddings === undefined ? undefined : await readWord2vec(createReadStream(embeddings), embeddings),
+    options: recipe,
+    onlyMyTypes: recipe.onlyMyTypes,
+    float32,
+    source,
+    baseSource,
+  };
 }
 
-async function unfinishedRun(checkpoint: string, source: string): Promise<Run | undefined> {
-  let run: Run;
+function digest(...parts: (string | Uint8Array)[]): string {
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex');
+}
+
+async function unfinishedRun(checkpoint: string): Promise<Run | undefined> {
   try {
-    run = readCheckpoint(await readFile(checkpoint));
+    const run = readCheckpoint(await readFile(checkpoint));
+    return run.progress.step > 0 ? run : undefined;
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw new Error(`Cannot resume from ${checkpoint}: ${messageOf(cause)} --restart discards it.`, {
-      cause,
-    });
-  }
-  if (run.progress.step === 0) return undefined;
-  if (run.plan.source === source) return run;
-  throw new Error(
-    `${checkpoint} holds an unfinished run with other text or options. Repeat that command to resume it, or add --restart to discard it.`,
-  );
-}
-
-/** Whenever the process dies, `path` holds either its old bytes or all the new ones. */
-async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
-  const draft = `${path}.partial`;
-  try {
-    await writeFile(draft, bytes, { flush: true });
-    await rename(draft, path);
-  } catch (cause) {
-    await rm(draft, { force: true });
-    const isMissing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new Error(`Cannot write ${path}: ${isMissing ? 'there is no such folder' : messageOf(cause)}`, {
-      cause,
-    });
+    throw new Error(`Cannot resume from ${checkpoint}: ${messageOf(cause)} --restart discards it.`, { cause });
   }
 }

@@ -1,111 +1,49 @@
-import { SingleBar } from 'cli-progress';
-import { parameterCount } from '../model/weights.ts';
-import { type Evaluation, type Progress, type Run, stepsPerEpoch, totalSteps } from '../train/run.ts';
-import { openEventFile, type ScalarWriter } from './tensorboard.ts';
-import { harmless } from './terminal.ts';
+import type { Change } from '../train/changes.ts';
+import { count } from '../train/problems.ts';
+import type { Report } from '../train/report.ts';
+import type { Run } from '../train/run.ts';
 
-const count = (n: number, noun: string): string => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
-const percent = (share: number): string => (share * 100).toFixed(2);
-const clock = (seconds: number): string =>
-  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+const EXAMPLES = 5;
 
-/** Tells how a run goes: on standard error, with a bar on a terminal, and to TensorBoard. */
-export class TrainingReport {
-  private readonly bar = new SingleBar({
-    format: '{bar} {percentage}% · {status}',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    barsize: 24,
-    linewrap: true,
-    clearOnComplete: true,
-    forceRedraw: true,
-  });
-  private readonly events?: ScalarWriter;
-  private readonly scoredOn: string;
-  private shown: Progress;
-  private saidAt = 0;
+export const percent = (share: number): string => (share * 100).toFixed(2);
 
-  constructor(
-    private readonly run: Run,
-    tensorboard: string | undefined,
-  ) {
-    this.events = tensorboard === undefined ? undefined : openEventFile(tensorboard);
-    this.scoredOn = run.sentences.dev.length > 0 ? 'dev' : 'train';
-    this.shown = run.progress;
+/** The report as lines, the headline first. */
+export function describeReport({ dev, labels, otherText, documents }: Report, { plan, progress }: Run): string[] {
+  const lines: string[] = [];
+  if (dev?.after) {
+    const { f1, precision, recall } = dev.after;
+    const before = dev.before ? `${percent(dev.before.f1)} before, and ` : '';
+    lines.push(
+      `dev F1 ${before}${percent(f1)} (precision ${percent(precision)}, recall ${percent(recall)}) at epoch ${progress.bestEpoch! + 1}, on ${count(dev.spans, 'span')}`,
+    );
   }
-
-  begin(backend: string): void {
-    const { plan, model, sentences, progress } = this.run;
-    const { epochs, batchSize, rate } = plan.settings;
-    const { spans, sentences: impossible } = plan.leftOut;
-    const lines = [
-      `${plan.base ? `Fine-tuning ${plan.base}` : 'Training'} on ${count(sentences.train.length, 'sentence')}, with ${sentences.dev.length.toLocaleString('en')} for dev, on ${backend}`,
-      `${count(model.tags.length, 'tag')}, ${count(model.vocabulary.size, 'token')}, ${count(parameterCount(model), 'parameter')}; ${count(epochs, 'epoch')}, batches of ${batchSize}, rate ${rate}`,
-      plan.base &&
-        `New: ${count(plan.newTokens, 'token')}, and ${plan.newTypes.length ? `the types ${plan.newTypes.join(', ')}` : 'no types'}`,
-      spans > 0 && `Left out: ${count(spans, 'span')}, for overlapping another or being too long`,
-      impossible > 0 &&
-        `Left out: ${count(impossible, 'sentence')}, for needing a step that ${plan.base} forbids`,
-      !sentences.dev.length && 'Too few sentences to hold any out, so the scores are on the training text',
-      progress.step > 0 && `Resuming from step ${progress.step} of ${totalSteps(this.run)}`,
-    ];
-    for (const line of lines) if (line) this.say(line);
-    this.bar.start(totalSteps(this.run), progress.step, { status: 'starting' });
+  if (labels) {
+    const missed = examplesOf(labels.missed.map(({ text, type }) => `${text} ${type ?? '(no name)'}`));
+    lines.push(`${labels.learnt} of ${count(labels.total, 'label')} learnt${missed && `; not ${missed}`}`);
   }
-
-  update(progress: Progress, secondsLeft?: number): void {
-    const { step, curve, epochs, before, bestEpoch } = progress;
-    const perEpoch = stepsPerEpoch(this.run);
-    const epochAt = (at: number) => `epoch ${Math.ceil(at / perEpoch)}/${this.run.plan.settings.epochs}`;
-    const scores = ({ loss, f1 }: Evaluation) =>
-      `${this.scoredOn} loss ${loss.toFixed(4)} · ${this.scoredOn} F1 ${percent(f1)}`;
-
-    if (before && !this.shown.before) {
-      this.say(`before · ${scores(before)}`);
-      this.record(0, before);
-    }
-    for (const point of curve.slice(this.shown.curve.length))
-      this.events?.(point.step, { 'loss/train': point.loss });
-    epochs.forEach((epoch, index) => {
-      if (index < this.shown.epochs.length) return;
-      const points = curve.filter((point) => point.step > epoch.step - perEpoch && point.step <= epoch.step);
-      const loss = points.reduce((sum, point) => sum + point.loss, 0) / points.length;
-      const parts = [epochAt(epoch.step), points.length > 0 && `loss ${loss.toFixed(4)}`, scores(epoch)];
-      this.say(
-        [...parts, clock(progress.seconds), index === bestEpoch && 'best'].filter(Boolean).join(' · '),
+  if (dev && !dev.after) lines.push(`No F1: the dev set has only ${count(dev.spans, 'span')}`);
+  if (otherText) {
+    const { sentences, names, kept, added } = otherText;
+    lines.push(
+      `On ${sentences} made-up sentences it keeps ${kept} of the ${count(names, 'name')} that ${plan.base} was sure of, and adds ${added}`,
+    );
+  }
+  if (documents) {
+    const { changes, unchanged, compared, characters } = documents;
+    const part = compared < characters ? `the first ${count(compared, 'character')} of ` : '';
+    lines.push(`In ${part}your text, against ${plan.base}: ${count(unchanged, 'name')} unchanged`);
+    for (const kind of ['gained', 'lost', 'retyped', 'moved'] satisfies Change['kind'][]) {
+      const own = changes.filter((change) => change.kind === kind);
+      const shown = own.map(({ before, after }) =>
+        [before, after].flatMap((name) => (name ? `${name.text} ${name.type}` : [])).join(' → '),
       );
-      this.record(epoch.step, epoch);
-    });
-    this.shown = progress;
-
-    const status = [
-      epochAt(Math.max(step, 1)),
-      progress.trend && `loss ${progress.trend.recent.toFixed(4)}`,
-      secondsLeft !== undefined && `${clock(secondsLeft)} left`,
-    ];
-    const line = status.filter(Boolean).join(' · ');
-    this.bar.update(step, { status: line });
-    // A log has no bar, so it gets a line when it has been quiet for a minute.
-    if (!this.bar.isActive && Date.now() - this.saidAt > 60_000) this.say(line);
+      if (own.length > 0) lines.push(`  ${own.length.toLocaleString('en')} ${kind}: ${examplesOf(shown)}`);
+    }
   }
+  return lines;
+}
 
-  say(line: string): void {
-    this.saidAt = Date.now();
-    process.stderr.write(`${this.bar.isActive ? '\r\x1b[K' : ''}${harmless(line)}\n`);
-  }
-
-  close(): void {
-    this.bar.stop();
-  }
-
-  /** The best epoch's score, beside that of the model that was fine-tuned. */
-  summary({ progress: { epochs, bestEpoch = 0, before } }: Run): string {
-    const { f1, precision, recall } = epochs[bestEpoch]!;
-    const after = `${percent(f1)} (precision ${percent(precision)}, recall ${percent(recall)}) at epoch ${bestEpoch + 1}`;
-    return `${this.scoredOn} F1 ${before ? `${percent(before.f1)} before, and ` : ''}${after}`;
-  }
-
-  private record(step: number, { loss, precision, recall, f1 }: Evaluation): void {
-    this.events?.(step, { 'loss/dev': loss, 'dev/precision': precision, 'dev/recall': recall, 'dev/f1': f1 });
-  }
+function examplesOf(items: string[]): string {
+  const distinct = [...new Set(items)];
+  return [...distinct.slice(0, EXAMPLES), ...(distinct.length > EXAMPLES ? ['…'] : [])].join(', ');
 }

@@ -11,6 +11,7 @@ import {
   storedTensor,
   writeSafetensors,
 } from './safetensors.ts';
+import { storedWeights } from './quantise.ts';
 import { TensorReader } from './tensor-reader.ts';
 import { validateModel } from './validate.ts';
 import { DIRECTION_NAMES, weightsOf } from './weights.ts';
@@ -52,9 +53,9 @@ export function readModel(bytes: Uint8Array): Model {
   return model;
 }
 
-/** Writes every weight as f32, so that reading gives the same model back. */
-export function writeModel(model: Model): Uint8Array<ArrayBuffer> {
-  return writeSafetensors(contentsOf(model));
+/** Reading the file gives the same model back, unless its large matrices are rounded to `int8`. */
+export function writeModel(model: Model, { int8 = false } = {}): Uint8Array<ArrayBuffer> {
+  return writeSafetensors(contentsOf(model, int8));
 }
 
 /** The same file in pieces that share the model's memory, for a Blob or a stream. */
@@ -62,7 +63,7 @@ export function modelParts(model: Model): Uint8Array[] {
   return safetensorsParts(contentsOf(model));
 }
 
-function contentsOf(model: Model): Safetensors {
+function contentsOf(model: Model, int8 = false): Safetensors {
   validateModel(model);
   const { folding, ...text } = model.text;
   const description: Description = {
@@ -78,11 +79,10 @@ function contentsOf(model: Model): Safetensors {
 
   const tensors = new Map<string, StoredTensor>();
   const addIds = (name: string, ids: Uint32Array, shape = [ids.length]): void => {
-    const narrow = ids.every((id) => id <= 0xffff);
-    tensors.set(
-      name,
-      narrow ? storedTensor('U16', shape, new Uint16Array(ids)) : storedTensor('U32', shape, ids),
-    );
+    const largest = ids.reduce((a, b) => Math.max(a, b), 0);
+    if (largest <= 0xff) tensors.set(name, storedTensor('U8', shape, new Uint8Array(ids)));
+    else if (largest <= 0xffff) tensors.set(name, storedTensor('U16', shape, new Uint16Array(ids)));
+    else tensors.set(name, storedTensor('U32', shape, ids));
   };
   const vocabulary = new TextEncoder().encode(JSON.stringify(Object.fromEntries(model.vocabulary)));
   tensors.set('vocabulary', storedTensor('U8', [vocabulary.length], vocabulary));
@@ -93,7 +93,7 @@ function contentsOf(model: Model): Safetensors {
     for (const table of ['words', 'lengths', 'groups'] as const)
       addIds(`inputs.${i}.${table}`, channel[table]);
   });
-  for (const { name, shape, data } of weightsOf(model)) tensors.set(name, storedTensor('F32', shape, data));
+  for (const [name, tensor] of weightsOf(model).flatMap((weight) => storedWeights(weight, int8))) tensors.set(name, tensor);
   return { tensors, metadata: { [METADATA_KEY]: JSON.stringify(description) } };
 }
 

@@ -1,21 +1,33 @@
+import { flatWeights } from '../backends/training/parameters.ts';
 import { readModel, writeModel } from '../model/file.ts';
 import { readSafetensors, storedTensor, valuesOf, writeSafetensors } from '../model/safetensors.ts';
-import { flatWeights } from '../backends/training/parameters.ts';
+import { problems } from './problems.ts';
 import { currentModel, type Run, type Sentences } from './run.ts';
 
 const METADATA_KEY = 'zhuanming.checkpoint';
-const VERSION = 1;
+const VERSION = 2;
 
-/** A run's sentences never change, so they are encoded once. */
-const encoded = new WeakMap<Sentences, Uint8Array>();
+/** What version 1 lacks. It has no starting model either, so its runs end as they began, without a hold. */
+const VERSION_1_DEFAULTS = {
+  plan: { passes: 1, droppedTypes: [], lookalikes: [] },
+  sentences: { unlabelled: [] },
+};
+
+/** A run's sentences and starting model never change, so they are encoded once. */
+const constantParts = new WeakMap<Sentences, Record<string, Uint8Array>>();
 
 /** One safetensors file that holds a whole run, its sentences too. docs/training.md lists the parts. */
 export function writeCheckpoint(run: Run): Uint8Array<ArrayBuffer> {
-  const { plan, progress, sentences, state, bestWeights } = run;
-  if (!encoded.has(sentences)) encoded.set(sentences, new TextEncoder().encode(JSON.stringify(sentences)));
+  const { plan, progress, sentences, base, state, bestWeights } = run;
+  if (!constantParts.has(sentences)) {
+    constantParts.set(sentences, {
+      sentences: new TextEncoder().encode(JSON.stringify(sentences)),
+      ...(base && { base: writeModel(base) }),
+    });
+  }
   const parts = {
     model: writeModel(currentModel(run)),
-    sentences: encoded.get(sentences)!,
+    ...constantParts.get(sentences),
     firstMoments: state.firstMoments,
     secondMoments: state.secondMoments,
     ...(bestWeights && { bestWeights }),
@@ -33,15 +45,13 @@ export function writeCheckpoint(run: Run): Uint8Array<ArrayBuffer> {
 export function readCheckpoint(bytes: Uint8Array): Run {
   const { tensors, metadata } = readSafetensors(bytes);
   const description = metadata[METADATA_KEY];
-  if (!description) throw new Error('This is not a training checkpoint.');
+  if (!description) throw problems.error('notCheckpoint');
   const { version, plan, progress } = JSON.parse(description) as Pick<Run, 'plan' | 'progress'> & {
     version: unknown;
   };
-  if (version !== VERSION) {
-    throw new Error(`The checkpoint has version ${version}, and this release reads version ${VERSION}.`);
-  }
+  if (version !== 1 && version !== VERSION) throw problems.error('newerCheckpoint', { version, newest: VERSION });
   const part = (name: string) => {
-    if (!tensors.has(name)) throw new Error(`The checkpoint is damaged: it has no "${name}".`);
+    if (!tensors.has(name)) throw problems.error('damagedCheckpoint', { part: name });
     return tensors.get(name)!;
   };
   const model = readModel(part('model').bytes);
@@ -49,13 +59,15 @@ export function readCheckpoint(bytes: Uint8Array): Run {
   const vector = (name: string): Float32Array => {
     const values = new Float32Array(valuesOf(part(name)));
     if (values.length === weights.length && values.every(Number.isFinite)) return values;
-    throw new Error(`The checkpoint is damaged: expected ${weights.length} finite numbers in "${name}".`);
+    throw problems.error('damagedCheckpoint', { part: name });
   };
+  const sentences = JSON.parse(new TextDecoder().decode(part('sentences').bytes)) as Sentences;
   return {
-    plan,
+    plan: { ...VERSION_1_DEFAULTS.plan, ...plan },
     progress,
     model,
-    sentences: JSON.parse(new TextDecoder().decode(part('sentences').bytes)) as Sentences,
+    base: tensors.has('base') ? readModel(part('base').bytes) : undefined,
+    sentences: { ...VERSION_1_DEFAULTS.sentences, ...sentences },
     state: { weights, firstMoments: vector('firstMoments'), secondMoments: vector('secondMoments') },
     bestWeights: progress.bestEpoch === undefined ? undefined : vector('bestWeights'),
   };

@@ -1,34 +1,46 @@
 import { type Backend, IMPOSSIBLE } from '../backends/backend.ts';
-import { Scorer } from '../scoring/score.ts';
+import type { Span } from '../crf/spans.ts';
 import type { Model } from '../model/model.ts';
+import { Scorer } from '../scoring/score.ts';
 import type { Example, Labeller } from './data/examples.ts';
 import type { Evaluation } from './run.ts';
 
-/** The loss and the span scores of a model as it predicts, without dropout. */
-export async function evaluate(
+/** What a model makes of an example, without dropout. */
+export interface Prediction {
+  example: Example;
+  /** In tokens. */
+  found: Span[];
+  /** Undefined if the model forbids the labels. */
+  loss: number | undefined;
+  /** −log of the best path's probability. */
+  doubt: number;
+}
+
+/** One for each example, in order. Each example has at least one token. */
+export async function predict(
   backend: Backend,
   model: Model,
   labeller: Labeller,
   examples: readonly Example[],
-): Promise<Evaluation> {
+): Promise<Prediction[]> {
   const network = await backend.load(model);
-  const scorer = new Scorer();
-  let [loss, tokens] = [0, 0];
+  const predictions = new Map<Example, Prediction>();
 
   async function add(group: Example[]): Promise<void> {
-    const { batch, mask } = labeller.batchOf(group);
+    const { batch, bias } = labeller.batchOf(group);
     const emissions = network.emit(batch);
-    const [free, held] = await Promise.all([
-      network.decode(emissions, ['path', 'logZ']),
-      network.decode(emissions, ['logZ'], { mask }),
+    const [free, allowed] = await Promise.all([
+      network.decode(emissions, ['path', 'score', 'logZ']),
+      network.decode(emissions, ['logZ'], { bias }),
     ]).finally(() => emissions.dispose());
     group.forEach((example, i) => {
-      const [first, { length }] = [batch.firstTokens[i]!, example.tokens.ids];
-      const { gold, predicted } = labeller.compare(example, free.path.subarray(first, first + length));
-      scorer.add(gold, predicted);
-      if (held.logZ[i]! <= IMPOSSIBLE / 2) return;
-      loss += Math.max(0, free.logZ[i]! - held.logZ[i]!);
-      tokens += length;
+      const first = batch.firstTokens[i]!;
+      predictions.set(example, {
+        example,
+        found: labeller.spansOf(free.path.subarray(first, first + example.tokens.ids.length)),
+        loss: allowed.logZ[i]! <= IMPOSSIBLE / 2 ? undefined : Math.max(0, free.logZ[i]! - allowed.logZ[i]!),
+        doubt: Math.max(0, free.logZ[i]! - free.score[i]!),
+      });
     });
   }
 
@@ -42,10 +54,24 @@ export async function evaluate(
       group.push(example);
       positions += labeller.positionsOf(example);
     }
-    await add(group);
+    if (group.length > 0) await add(group);
   } finally {
     network.dispose();
   }
+  return examples.map((example) => predictions.get(example)!);
+}
+
+/** The loss and the span scores. A found span counts only where the labels can judge it. */
+export function evaluate(labeller: Labeller, predictions: readonly Prediction[]): Evaluation {
+  const scorer = new Scorer();
+  let [total, tokens] = [0, 0];
+  for (const { example, found, loss } of predictions) {
+    const gold = example.spans.filter((span): span is Span => span.type !== null);
+    scorer.add(gold, found.filter((span) => labeller.canJudge(example, span)));
+    if (loss === undefined) continue;
+    total += loss;
+    tokens += example.tokens.ids.length;
+  }
   const { precision, recall, f1 } = scorer.scores();
-  return { loss: loss / (tokens || 1), precision, recall, f1 };
+  return { loss: total / (tokens || 1), precision, recall, f1 };
 }

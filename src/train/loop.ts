@@ -2,32 +2,34 @@ import type { Backend, BackendName } from '../backends/backend.ts';
 import { messageOf } from '../errors.ts';
 import { LIMITS } from '../model/model.ts';
 import { Labeller } from './data/examples.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluate, predict } from './evaluate.ts';
 import { layoutOf } from '../backends/training/parameters.ts';
 import { afterEpoch, afterStep, Divergence } from './progress.ts';
 import { currentModel, type Progress, type Run, stepsPerEpoch, totalSteps } from './run.ts';
-import { createSteps } from './steps.ts';
+import { createSteps, type PlannedStep } from './steps.ts';
 
 export interface LoopOptions {
   backend: BackendName;
   open(name: BackendName): Promise<Backend>;
-  /** Pauses the run, after a last checkpoint. */
+  /** Pauses the run, after a last snapshot. */
   signal?: AbortSignal;
   /** Ends the run where it stands, once the current weights have been scored. */
   finishNow?: boolean;
-  /** The most seconds of work that a crash may lose. */
-  checkpointSeconds?: number;
+  /** The most seconds between snapshots. */
+  snapshotSeconds?: number;
   /** Called several times a second. The estimate is absent until there is enough to go on. */
   onProgress?(progress: Progress, secondsLeft: number | undefined): void;
   /** The run at a point from which it can resume: before its first step, after each epoch, and between. */
-  onCheckpoint?(run: Run, reason: 'start' | 'epoch' | 'interval'): void | Promise<void>;
-  /** The GPU failed, and the run goes on from the last checkpoint on the CPU. */
+  onSnapshot?(run: Run, endsEpoch: boolean): void | Promise<void>;
+  /** The GPU failed, and the run goes on from the last snapshot on the CPU. */
   onFallback?(fault: string): void;
 }
 
+export type End = 'finished' | 'paused' | 'diverged';
+
 export interface Outcome {
-  end: 'finished' | 'paused' | 'diverged';
-  /** The last checkpoint, with the best weights so far. */
+  end: End;
+  /** The last snapshot, with the best weights so far. */
   run: Run;
 }
 
@@ -35,12 +37,12 @@ export interface Outcome {
 class CallerError extends Error {}
 
 /** Trains until the last epoch, a pause, or divergence. */
-export async function train(start: Run, options: LoopOptions): Promise<Outcome> {
+export async function runLoop(start: Run, options: LoopOptions): Promise<Outcome> {
   let saved = start;
-  async function onCheckpoint(run: Run, reason: 'start' | 'epoch' | 'interval'): Promise<void> {
+  async function onSnapshot(run: Run, endsEpoch: boolean): Promise<void> {
     saved = run;
     try {
-      await options.onCheckpoint?.(run, reason);
+      await options.onSnapshot?.(run, endsEpoch);
     } catch (cause) {
       throw new CallerError(messageOf(cause), { cause });
     }
@@ -48,7 +50,7 @@ export async function train(start: Run, options: LoopOptions): Promise<Outcome> 
 
   const backend = await options.open(options.backend);
   try {
-    return { end: await trainOn(backend, start, { ...options, onCheckpoint }), run: saved };
+    return { end: await trainOn(backend, start, { ...options, onSnapshot }), run: saved };
   } catch (error) {
     if (error instanceof Divergence) return { end: 'diverged', run: saved };
     if (error instanceof CallerError || options.backend !== 'webgpu') throw error;
@@ -56,22 +58,21 @@ export async function train(start: Run, options: LoopOptions): Promise<Outcome> 
   } finally {
     backend.dispose();
   }
-  return train(saved, { ...options, backend: 'wasm' });
+  return runLoop(saved, { ...options, backend: 'wasm' });
 }
 
-async function trainOn(backend: Backend, start: Run, options: LoopOptions): Promise<Outcome['end']> {
-  const { signal, finishNow, checkpointSeconds = 20, onProgress, onCheckpoint } = options;
+async function trainOn(backend: Backend, start: Run, options: LoopOptions): Promise<End> {
+  const { signal, finishNow, snapshotSeconds = 20, onProgress, onSnapshot } = options;
   const labeller = await Labeller.create(start.model, start.sentences.train);
   const { train, dev } = start.sentences;
   const scored = (dev.length > 0 ? dev : train).map((sentence) => labeller.exampleOf(sentence));
-  const score = () => evaluate(backend, currentModel(run), labeller, scored);
-  const stepAt = createSteps(start, labeller);
+  const score = async () => evaluate(labeller, await predict(backend, currentModel(run), labeller, scored));
   const [perEpoch, last] = [stepsPerEpoch(start), finishNow ? start.progress.step : totalSteps(start)];
 
   let run = start;
   if (run.progress.step === 0) {
     if (run.plan.base) run = { ...run, progress: { ...run.progress, before: await score() } };
-    await onCheckpoint?.(run, 'start');
+    await onSnapshot?.(run, false);
   }
 
   const began = performance.now();
@@ -85,8 +86,9 @@ async function trainOn(backend: Backend, start: Run, options: LoopOptions): Prom
   }
 
   const trainer = await backend.train!(run.model, run.state);
-  async function take(number: number): Promise<void> {
-    const step = stepAt(number);
+  const baseNetwork = run.base && (await backend.load(run.base));
+  const stepAt = createSteps(start, labeller, baseNetwork);
+  async function take(step: PlannedStep): Promise<void> {
     const result = await trainer.step(step);
     const progress = { ...afterStep(run, step, result), seconds: start.progress.seconds + elapsed() };
     run = { ...run, progress };
@@ -94,12 +96,12 @@ async function trainOn(backend: Backend, start: Run, options: LoopOptions): Prom
 
   try {
     for (;;) {
-      // Up to the next checkpoint, with each batch prepared while the device works on the one before.
+      // Up to the next snapshot, with each batch prepared while the device works on the one before.
       const epochEnd = Math.min(last, (Math.floor(run.progress.step / perEpoch) + 1) * perEpoch);
       let previous: Promise<void> | undefined;
       for (let number = run.progress.step + 1; number <= epochEnd; number++) {
-        if (signal?.aborted || (previous && elapsed() - savedAt > checkpointSeconds)) break;
-        const current = take(number);
+        if (signal?.aborted || (previous && elapsed() - savedAt > snapshotSeconds)) break;
+        const current = take(await stepAt(number));
         current.catch(() => {}); // awaited below, unless an earlier step fails first
         await previous;
         previous = current;
@@ -112,7 +114,7 @@ async function trainOn(backend: Backend, start: Run, options: LoopOptions): Prom
       const { step, epochs } = run.progress;
       const endsEpoch = step === epochEnd && step > (epochs.at(-1)?.step ?? 0);
       if (endsEpoch) run = afterEpoch(run, await score());
-      await onCheckpoint?.(run, endsEpoch ? 'epoch' : 'interval');
+      await onSnapshot?.(run, endsEpoch);
       await report();
       savedAt = elapsed();
       if (step === last) return 'finished';
@@ -120,6 +122,7 @@ async function trainOn(backend: Backend, start: Run, options: LoopOptions): Prom
     }
   } finally {
     trainer.dispose();
+    baseNetwork?.dispose();
   }
 }
 

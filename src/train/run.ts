@@ -1,7 +1,8 @@
 import type { Model } from '../model/model.ts';
 import { withWeights } from '../backends/training/parameters.ts';
-import type { TrainingText } from './data/sentences.ts';
+import { countNames, FEWEST_SPANS, type TrainingText } from './data/sentences.ts';
 import type { Settings } from './settings.ts';
+import type { Lookalike } from './start/lookalikes.ts';
 import type { TrainerState } from '../backends/training/trainer.ts';
 
 /** A training run at one moment: all that is needed to go on from there. It is never changed in place. */
@@ -9,6 +10,8 @@ export interface Run {
   plan: Plan;
   /** The shapes, vocabulary and tags. The current weights are in `state`. */
   model: Model;
+  /** The starting model, with rows for the new tokens: the one whose answers the run is held to. */
+  base?: Model;
   sentences: Sentences;
   state: TrainerState;
   progress: Progress;
@@ -18,20 +21,27 @@ export interface Run {
 
 export interface Plan {
   settings: Settings;
+  /** How often an epoch goes through the sentences: more than once if they are a handful. */
+  passes: number;
   /** The name of the model being fine-tuned. */
   base?: string;
   newTypes: string[];
+  droppedTypes: string[];
+  lookalikes: Lookalike[];
   newTokens: number;
   /** What one tag a token cannot spell: spans that overlap others, and sentences that need a forbidden step. */
   leftOut: { spans: number; sentences: number };
-  /** What the caller knows this run's inputs by. */
+  float32?: boolean;
+  /** What the caller knows this run's texts and options by, and its starting model. */
   source?: string;
+  baseSource?: string;
 }
 
 export interface Sentences {
   train: TrainingText[];
-  /** Empty when there were too few sentences to spare any. Scores are then taken on `train`. */
+  /** Empty when there were too few sentences to spare any. The last epoch is then the best. */
   dev: TrainingText[];
+  unlabelled: string[];
 }
 
 export interface Progress {
@@ -51,7 +61,7 @@ export interface Progress {
   bestEpoch?: number;
 }
 
-/** On the dev set. Ratios run from 0 to 1, and the loss is a token's. */
+/** On the dev set or, without one, the training text. Ratios run from 0 to 1, and the loss is a token's. */
 export interface Evaluation {
   loss: number;
   precision: number;
@@ -59,8 +69,12 @@ export interface Evaluation {
   f1: number;
 }
 
-export function stepsPerEpoch({ plan, sentences }: Run): number {
+export function stepsPerPass({ plan, sentences }: Run): number {
   return Math.ceil(sentences.train.length / plan.settings.batchSize);
+}
+
+export function stepsPerEpoch(run: Run): number {
+  return run.plan.passes * stepsPerPass(run);
 }
 
 export function totalSteps(run: Run): number {
@@ -71,21 +85,12 @@ export function currentModel({ model, state }: Run): Model {
   return withWeights(model, state.weights);
 }
 
-/** The model of the best epoch so far, with a card that says how it was made. */
-export function bestModel({ model, plan, sentences, progress, bestWeights }: Run): Model | undefined {
-  const best = progress.epochs[progress.bestEpoch ?? -1];
-  if (!best || !bestWeights) return undefined;
-  const { train, dev } = sentences;
-  const count = ({ length }: unknown[]) =>
-    `${length.toLocaleString('en')} sentence${length === 1 ? '' : 's'}`;
-  const card = {
-    summary: `${plan.base ? `Fine-tuned from ${plan.base}` : 'Trained from scratch'} on ${count(train)}.`,
-    // Recall on corrections alone would say little about recall on whole texts.
-    ...(dev.some(({ partial }) => !partial) && {
-      recall: best.recall,
-      measuredOn: `its dev set of ${count(dev)}`,
-    }),
-    training: { ...plan.settings, steps: best.step },
-  };
-  return { ...withWeights(model, bestWeights), card };
+/** Whether the dev set is large enough for its F1 to mean something. */
+export function hasF1({ sentences }: Run): boolean {
+  return countNames(sentences.dev) >= FEWEST_SPANS;
+}
+
+/** Whether there is text, besides the labelled sentences, on which to hold the model to its old answers. */
+export function hasOtherText({ base, sentences }: Run): boolean {
+  return !!base && (sentences.unlabelled.length > 0 || base.inputs.some(({ kind }) => kind === 'bigram'));
 }

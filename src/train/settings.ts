@@ -1,4 +1,5 @@
 import { LIMITS } from '../model/model.ts';
+import { problems } from './problems.ts';
 
 /** How a run learns. */
 export interface Settings {
@@ -44,12 +45,17 @@ export function defaultSettings(sentences: number, fineTuning: boolean): Setting
   const stepsPerEpoch = Math.ceil(sentences / batchSize);
   const common = { batchSize, clip: 5, seed: 1 };
   if (fineTuning) {
-    const epochs = clamp(600 / stepsPerEpoch, 3, 12);
-    // A handful of sentences gives so few steps that each must be longer.
-    return { ...common, epochs, rate: clamp(60 / (epochs * stepsPerEpoch), 1, 5) / 1000, dropout: 0.25 };
+    return { ...common, epochs: clamp(600 / stepsPerEpoch, 3, 12), rate: 0.001, dropout: 0.1 };
   }
   const pace = sentences < 10_000 ? { rate: 0.01, dropout: 0.4 } : { rate: 0.002, dropout: 0.3 };
   return { ...common, epochs: clamp(2000 / stepsPerEpoch, 8, 20), ...pace };
+}
+
+const FEWEST_STEPS_AN_EPOCH = 10;
+
+/** A handful of sentences is gone through several times an epoch, since each step also brings new other text. */
+export function passesAnEpoch(sentences: number, { batchSize }: Settings): number {
+  return Math.ceil(FEWEST_STEPS_AN_EPOCH / Math.ceil(sentences / batchSize));
 }
 
 export type NumericOption = Exclude<keyof (Settings & Architecture), 'scheme'>;
@@ -82,8 +88,9 @@ export function withChoices<Values extends Settings | Architecture>(
   const values = { ...defaults };
   for (const option in values) {
     const value = (values[option] = chosen[option] ?? defaults[option]);
-    const problem = typeof value === 'number' && rangeProblem(option as NumericOption, value);
-    if (problem) throw new Error(`Cannot train with ${option} ${value}. ${problem}`);
+    if (typeof value === 'number' && rangeProblem(option as NumericOption, value)) {
+      throw problems.error('outOfRange', { option, value, ...RANGES[option as NumericOption] });
+    }
   }
   return values;
 }

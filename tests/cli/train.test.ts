@@ -29,9 +29,16 @@ function scalarsIn(file) {
   return scalars;
 }
 
+/** Signals a run once its first epoch has ended, and gives how it exits. */
+function interrupt(args, cwd, signal) {
+  const child = spawn(process.execPath, [CLI, ...args], { cwd });
+  child.stderr.on('data', (text) => /^epoch/m.test(text) && !child.killed && child.kill(signal));
+  return once(child, 'close');
+}
+
 describe('zhuanming train', () => {
   it('writes a model that tags, events for TensorBoard, and nothing else', async () => {
-    const { cwd, run, read } = folderWith(toyCorpus(120));
+    const { cwd, run, read } = folderWith(toyCorpus(400));
     const { status, stdout, stderr } = await run(...TRAIN, '--epochs', '6', '--tensorboard', 'logs');
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^Wrote toy.safetensors: dev F1 100.00/)]);
     expect(stderr.match(/^epoch \d\/6 · loss .* dev F1/gm)).toHaveLength(6);
@@ -48,29 +55,58 @@ describe('zhuanming train', () => {
     expect(f1.at(-1)[2]).toBe(1);
   });
 
-  it('fine-tunes the bundled model on a new type, and gives the score before and after', async () => {
-    const { run, read } = folderWith(toyCorpus(40, DRUG_PATTERNS));
-    const { stdout, stderr } = await run(
-      ...'train toy.jsonl --from ner --epochs 6 -o drugs.safetensors'.split(' '),
-    );
-    expect(stderr).toContain('the types DRUG');
-    const [before, after] = /F1 ([\d.]+) before, and ([\d.]+)/.exec(stdout).slice(1).map(Number);
-    expect(after).toBeGreaterThan(before + 20);
-    expect(readModel(read('drugs.safetensors')).tags).toEqual(expect.arrayContaining(['S-ORG', 'B-DRUG']));
+  describe('from a model file', () => {
+    const TUNE = 'train drugs.jsonl --from toy.safetensors -o drugs.safetensors --backend wasm --rate 0.01'.split(' ');
+    async function folderWithBase() {
+      const folder = folderWith(toyCorpus(120));
+      await folder.run(...TRAIN, '--epochs', '6');
+      writeFileSync(join(folder.cwd, 'drugs.jsonl'), jsonLines(toyCorpus(400, DRUG_PATTERNS)));
+      return folder;
+    }
+
+    it('learns a new type, and gives the score before and after, and what changed', async () => {
+      const { run, read } = await folderWithBase();
+      const { stdout, stderr } = await run(...TUNE);
+      expect(stderr).toContain('the types DRUG');
+      const [before, after] = /F1 ([\d.]+) before, and ([\d.]+)/.exec(stdout).slice(1).map(Number);
+      expect(after).toBeGreaterThan(before + 20);
+      expect(stdout).toMatch(/\d+ (gained|moved): .*青霉素 DRUG/);
+      const int8 = read('drugs.safetensors');
+      expect(readModel(int8).card).toMatchObject({ base: 'toy', types: ['LOC', 'PER', 'DRUG'] });
+      await run(...TUNE, '--float32');
+      expect(read('drugs.safetensors').length).toBeGreaterThan(int8.length);
+    });
+
+    it('never writes over it', async () => {
+      const { run, read } = await folderWithBase();
+      const before = read('toy.safetensors');
+      expect(await run(...TUNE, '-o', './toy.safetensors')).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining('the same file as the input'),
+      });
+      expect(read('toy.safetensors')).toEqual(before);
+    });
+
+    it('refuses to resume once it has been replaced', async () => {
+      const { cwd, run } = await folderWithBase();
+      const args = [...TUNE, '--epochs', '1000'];
+      expect(await interrupt(args, cwd, 'SIGINT')).toEqual([130, null]);
+      await run(...TRAIN, '--epochs', '1');
+      expect(await run(...args)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/toy.safetensors, which has since been replaced.*--restart/),
+      });
+    });
   });
 
   it('resumes after Ctrl-C and after a kill, to the same bytes, but not with other options', async () => {
     const sentences = toyCorpus(2000);
     const args = [...TRAIN, '--epochs', '12'];
     const [whole, broken] = [folderWith(sentences), folderWith(sentences)];
-    async function interrupt(signal) {
-      const child = spawn(process.execPath, [CLI, ...args], { cwd: broken.cwd });
-      child.stderr.on('data', (text) => /^epoch/m.test(text) && !child.killed && child.kill(signal));
-      return once(child, 'close');
-    }
-    expect(await interrupt('SIGINT')).toEqual([130, null]);
-    expect(await interrupt('SIGKILL')).toEqual([null, 'SIGKILL']);
-    expect(readModel(broken.read('toy.safetensors')).tags).toHaveLength(5);
+    writeFileSync(join(broken.cwd, 'toy.safetensors'), 'the earlier model');
+    expect(await interrupt(args, broken.cwd, 'SIGINT')).toEqual([130, null]);
+    expect(await interrupt(args, broken.cwd, 'SIGKILL')).toEqual([null, 'SIGKILL']);
+    expect(broken.read('toy.safetensors').toString()).toBe('the earlier model');
     expect(await broken.run(...args, '--seed', '2')).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/unfinished run.*--restart/),
@@ -87,8 +123,8 @@ describe('zhuanming train', () => {
     [['--epochs', '0'], /--epochs.*whole number from 1/],
     [['--from', 'ner'], /cannot be used with option '--from/],
     [['--dev', 'absent.jsonl'], /absent.jsonl: there is no such file/],
-    [['-o', 'absent/toy.safetensors'], /no such folder/],
-    [['-o', 'toy.jsonl'], /one of the inputs/],
+    [['-o', 'absent/toy.safetensors'], /folder does not exist/],
+    [['-o', 'toy.jsonl'], /also an input/],
   ])('names the cause, and leaves no file, with %j', async (args, message) => {
     const { cwd, run } = folderWith(toyCorpus(120));
     expect(await run(...TRAIN, ...args)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });

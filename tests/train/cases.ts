@@ -1,5 +1,6 @@
 import { zeros } from '../../src/model/matrix.ts';
 import { layoutOf, withWeights } from '../../src/backends/training/parameters.ts';
+import { UNHELD } from '../../src/backends/training/trainer.ts';
 import { seededRandom, uniform } from '../../src/train/random.ts';
 
 export const rates = (rate) => ({ embedding: rate, recurrent: rate, dense: rate, crf: rate });
@@ -39,7 +40,7 @@ export function offsetsOf(lengths) {
 }
 
 /** Random ids and labels. No label needs a step into or out of the last tag, which a case may forbid. */
-export function randomStep(model, { lengths, partial = false, margin = 0, number = 1, ...settings }) {
+export function randomStep(model, { lengths, partial = false, held = false, margin = 0, number = 1, ...settings }) {
   const random = seededRandom(number);
   const below = (bound) => Math.floor(random() * bound);
   const offsets = offsetsOf(lengths);
@@ -52,13 +53,20 @@ export function randomStep(model, { lengths, partial = false, margin = 0, number
     return kind === 'wordList' ? { ids, offsets: offsetsOf(bags.map((bag) => bag.length)) } : { ids };
   });
   const tags = model.tags.length;
-  const mask = new Uint8Array(positions * tags).map(() => partial && random() < 0.6);
-  for (let at = 0; at < positions; at++) mask[at * tags + below(tags - 1)] = 1;
+  const bias = new Float32Array(positions * tags).map(() => (partial && random() < 0.6 ? 0 : -Infinity));
+  for (let at = 0; at < positions; at++) bias[at * tags + below(tags - 1)] = 0;
+  const targets = () => {
+    const weights = Array.from({ length: tags }, () => (random() < 0.7 ? random() : 0));
+    const total = weights.reduce((sum, weight) => sum + weight);
+    return weights.map((weight) => (weight ? weight / total : UNHELD));
+  };
+  const hold = held && { marginals: Float32Array.from(Array.from({ length: positions }, targets).flat()), weight: 1.5 };
   const ranges = Uint32Array.from(lengths.flatMap((length, s) => [offsets[s] + margin, length - 2 * margin]));
   const batch = { offsets, ranges, channels };
   return {
     batch,
-    mask,
+    bias,
+    ...(hold && { hold }),
     number,
     reduction: 'mean',
     seed: 7,
@@ -130,12 +138,14 @@ export const SMALL_CASES = {
   ],
 };
 
-/** These cross the edges of a backend's tiles, and the range of f32's exponent. */
+/** These cross the edges of a backend's tiles and the range of f32's exponent, or have a gradient with no loss. */
 export const LARGER_CASES = {
   'many ragged sentences': [
     shapedModel({ channels: [['token', 60, 21]], layers: [[37, 2]], dense: [[7]], bound: 0.3 }),
     { lengths: Array.from({ length: 19 }, (_, s) => 1 + ((s * 7) % 13)), dropout: 0.5 },
   ],
+  'a hold': [shapedModel({ ...classic, dense: [[9]] }), { lengths: [7, 3, 5], partial: true, held: true }],
+  'a hold, and padding': [shapedModel(classic), { lengths: [7, 5], margin: 2, held: true }],
   'a wide layer': [
     shapedModel({ channels: [['token', 9, 6]], layers: [[260, 1]], dense: [[3]], bound: 0.1 }),
     { lengths: [3, 2] },

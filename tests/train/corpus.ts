@@ -1,5 +1,5 @@
 import { createBackend } from '../../src/backends/select.ts';
-import { train } from '../../src/train/loop.ts';
+import { runLoop } from '../../src/train/loop.ts';
 import { seededRandom } from '../../src/train/random.ts';
 
 const NAMES = {
@@ -43,4 +43,4 @@ export const jsonLines = (texts) =>
 export const openBackend = (name) => createBackend(name, async () => undefined);
 
 export const trainOnWasm = (run, options = {}) =>
-  train(run, { backend: 'wasm', open: openBackend, ...options });
+  runLoop(run, { backend: 'wasm', open: openBackend, ...options });

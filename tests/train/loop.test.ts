@@ -6,7 +6,8 @@ import { readModel, writeModel } from '../../src/model/file.ts';
 import { readSafetensors, writeSafetensors } from '../../src/model/safetensors.ts';
 import { readCheckpoint, writeCheckpoint } from '../../src/train/checkpoint.ts';
 import { planRun } from '../../src/train/plan.ts';
-import { bestModel, stepsPerEpoch, totalSteps } from '../../src/train/run.ts';
+import { resultOf } from '../../src/train/result.ts';
+import { stepsPerEpoch, totalSteps } from '../../src/train/run.ts';
 import { DRUG_PATTERNS, labelled, openBackend, TINY, toyCorpus, trainOnWasm } from './corpus.ts';
 
 let start, finished;
@@ -15,8 +16,10 @@ beforeAll(async () => {
   finished = (await trainOnWasm(start)).run;
 });
 
+const bestModel = async (run) => readModel((await resultOf(run, [])).file);
+
 async function found(run, text) {
-  const engine = await Engine.open(readModel(writeModel(bestModel(run))), { backend: 'wasm' });
+  const engine = await Engine.open(await bestModel(run), { backend: 'wasm' });
   const [entities] = await tagTexts(engine, [text]);
   return entities.map(({ text, type }) => `${text}/${type}`);
 }
@@ -26,17 +29,17 @@ const result = ({ state, progress, bestWeights }) => ({ state, bestWeights, ...p
 
 async function pausedAt(step, run = start) {
   const pause = new AbortController();
-  const onCheckpoint = ({ progress }) => void (progress.step === step && pause.abort());
-  return trainOnWasm(run, { signal: pause.signal, checkpointSeconds: 0, onCheckpoint });
+  const onSnapshot = ({ progress }) => void (progress.step === step && pause.abort());
+  return trainOnWasm(run, { signal: pause.signal, snapshotSeconds: 0, onSnapshot });
 }
 
 /** WASM under another name, whose trainer passes each step through `change`. */
-const tampered = (change) => async (name) => {
+const tampered = (change, changeResult = (result) => result) => async (name) => {
   const backend = await openBackend('wasm');
   if (name === 'wasm') return backend;
   async function train(model, state) {
     const trainer = await backend.train(model, state);
-    return { ...trainer, step: async (step) => trainer.step(change(step)) };
+    return { ...trainer, step: async (step) => changeResult(await trainer.step(change(step))) };
   }
   return { ...backend, train };
 };
@@ -89,11 +92,11 @@ describe('training', () => {
   });
 
   it('does not take a full disk for a lost device', async () => {
-    const onCheckpoint = () => Promise.reject(new Error('Disk full.'));
+    const onSnapshot = () => Promise.reject(new Error('Disk full.'));
     const options = {
       backend: 'webgpu',
       open: tampered((step) => step),
-      onCheckpoint,
+      onSnapshot,
       onFallback: expect.unreachable,
     };
     await expect(trainOnWasm(start, options)).rejects.toThrow('Disk full.');
@@ -105,7 +108,15 @@ describe('training', () => {
     const { end, run } = await trainOnWasm(start, { backend: 'webgpu', open });
     expect(end).toBe('diverged');
     expect(run.progress.epochs).toEqual(finished.progress.epochs.slice(0, 2));
-    expect(() => writeModel(bestModel(run))).not.toThrow();
+    expect((await bestModel(run)).tags).toEqual(start.model.tags);
+  });
+
+  it.each([
+    ['a negative loss', { losses: Float64Array.of(-50) }],
+    ['the largest f32 as its norm', { gradientNorm: 3.4e38 }],
+  ])('stops when a GPU overflows to %s, and not to a NaN', async (_, overflow) => {
+    const open = tampered((step) => step, (result) => ({ ...result, ...overflow }));
+    expect((await trainOnWasm(start, { backend: 'webgpu', open })).end).toBe('diverged');
   });
 });
 
@@ -121,7 +132,7 @@ describe('fine-tuning', () => {
     ['labels of that type alone', onlyDrugs],
     ['corrections', onlyDrugs.map((sentence) => ({ ...sentence, partial: true }))],
   ])('learns a new type from %s, and keeps the old ones', async (_, train) => {
-    const request = { name: 'tuned', base: bestModel(finished), train, options: { rate: 0.01, dropout: 0 } };
+    const request = { name: 'tuned', base: await bestModel(finished), train, options: { rate: 0.01, dropout: 0 } };
     const { run } = await trainOnWasm(await planRun(request));
     const { before, epochs, bestEpoch } = run.progress;
     expect(before.f1).toBeLessThan(0.7);
@@ -143,8 +154,8 @@ describe('a checkpoint', () => {
   });
 
   it('is refused by name when it is newer, cut short, or a model', () => {
-    const newer = { ...readSafetensors(bytes), metadata: { 'zhuanming.checkpoint': '{"version": 2}' } };
-    expect(() => readCheckpoint(writeSafetensors(newer))).toThrow(/version 2/);
+    const newer = { ...readSafetensors(bytes), metadata: { 'zhuanming.checkpoint': '{"version": 3}' } };
+    expect(() => readCheckpoint(writeSafetensors(newer))).toThrow(/version 3/);
     expect(() => readCheckpoint(bytes.subarray(0, -10))).toThrow(/truncated/);
     expect(() => readCheckpoint(writeModel(start.model))).toThrow(/not a training checkpoint/);
   });

@@ -104,8 +104,16 @@ describe('training sentences', () => {
     expect(train.filter(({ text }) => dev.some((held) => held.text === text))).toEqual([]);
   });
 
+  it('are not held out if they are corrections, or too few to score', () => {
+    const corpus = toyCorpus(300);
+    for (const mark of ['partial', 'checked']) {
+      expect(holdOut(corpus.map((sentence) => ({ ...sentence, [mark]: true })), 1).dev).toEqual([]);
+    }
+    expect(holdOut(corpus.slice(0, 40), 1).dev).toEqual([]);
+  });
+
   it('are never held out as the only example of a type', async () => {
-    const { sentences } = await plan([...'甲乙丙丁戊己'].map((name) => `去{T${name} ${name}}`));
+    const { sentences } = await plan([...'甲乙丙丁戊己'].map((name) => `去{T${name} ${name}}`.repeat(40)));
     expect([sentences.train.length, sentences.dev.length]).toEqual([6, 0]);
   });
 });
@@ -166,9 +174,9 @@ describe('labels allow', () => {
   async function allowed(tags, sentence, changes = {}) {
     const model = randomModel({ tags });
     const labeller = await Labeller.create({ ...model, text: { ...model.text, ...changes } }, [sentence]);
-    const { mask } = labeller.batchOf([labeller.exampleOf(sentence)]);
-    return Array.from({ length: mask.length / tags.length }, (_, t) =>
-      tags.filter((_, tag) => mask[t * tags.length + tag]).join(' '),
+    const { bias } = labeller.batchOf([labeller.exampleOf(sentence)]);
+    return Array.from({ length: bias.length / tags.length }, (_, t) =>
+      tags.filter((_, tag) => bias[t * tags.length + tag] === 0).join(' '),
     );
   }
   const PLACES = ['O', 'B-LOC', 'I-LOC'];
@@ -185,6 +193,11 @@ describe('labels allow', () => {
 
   it('a type that the text never uses', async () => {
     expect(await allowed([...PLACES, 'B-PER'], labelled('{PER 李}来'))).toEqual(['B-PER', ANY]);
+  });
+
+  it('no other type in a checked sentence', async () => {
+    const sentence = { ...labelled('{PER 李}来'), checked: true };
+    expect(await allowed([...PLACES, 'B-PER'], sentence)).toEqual(['B-PER', 'O']);
   });
 
   it('any part of speech for a word without one', async () => {

@@ -24,7 +24,7 @@ describe('the reference gradient', () => {
   it('is zero when the labels allow every path', () => {
     const [model, settings] = SMALL_CASES['whole labels'];
     const step = randomStep(model, settings);
-    step.mask.fill(1);
+    step.bias.fill(0);
     const { losses, gradients } = lossAndGradients(model, Float64Array.from(flatWeights(model)), step);
     expect(Math.max(...[...losses, ...gradients].map(Math.abs))).toBeLessThan(1e-12);
   });

@@ -26,7 +26,7 @@ function pytorchStep({ ids, tags, reduction }, index) {
   const ranges = Uint32Array.from(ids.flatMap((row, s) => [offsets[s], row.length]));
   return {
     batch: { offsets, ranges, channels: [{ ids: Uint32Array.from(ids.flat()) }] },
-    mask: Uint8Array.from(tags.flat().flatMap((gold) => [0, 1, 2, 3].map((tag) => tag === gold))),
+    bias: Float32Array.from(tags.flat().flatMap((gold) => [0, 1, 2, 3].map((tag) => (tag === gold ? 0 : -Infinity)))),
     reduction,
     number: index + 1,
     seed: 0,
@@ -109,6 +109,15 @@ export function describeTrainer(name, create) {
         expectClose([gradientNorm], [pytorch.steps[index].gradientNorm], 'norm');
       });
       expectTensors(model, state.weights, pytorch.end);
+    });
+
+    it('pulls toward certain marginals as toward labels, and leaves the CRF alone', async () => {
+      const [model, settings] = SMALL_CASES['whole labels'];
+      const labelled = randomStep(model, settings);
+      const hold = { marginals: labelled.bias.map((score) => Math.exp(score)), weight: 1 };
+      const held = await gradientsOf(model, { ...labelled, bias: labelled.bias.map(() => 0), hold });
+      const { gradients } = await gradientsOf(model, labelled);
+      expectTensors(model, held.gradients, gradients.fill(0, layoutOf(model).crf.transitions.offset));
     });
 
     it('repeats a run bit for bit, and drops other values with another seed', async () => {

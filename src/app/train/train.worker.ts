@@ -1,20 +1,20 @@
 import { exposeApi } from '../../workers.ts';
-import { type BackendChoice, browserGpu, createBackend, resolveBackend } from '../../backends/select.ts';
+import type { BackendChoice } from '../../backends/select.ts';
 import { readLabelled } from '../../formats/labelled/index.ts';
 import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
 import { tagTexts } from '../../document/pipeline.ts';
 import { Engine } from '../../engine/engine.ts';
-import { readModel, writeModel } from '../../model/file.ts';
+import { readModel } from '../../model/file.ts';
 import { rowsOf } from '../../model/matrix.ts';
-import { readCheckpoint, writeCheckpoint } from '../../train/checkpoint.ts';
-import { train } from '../../train/loop.ts';
+import { readCheckpoint } from '../../train/checkpoint.ts';
+import { trainModel } from '../../train/index.ts';
 import { planRun } from '../../train/plan.ts';
-import { bestModel, currentModel, type Run, stepsPerEpoch } from '../../train/run.ts';
+import { resultOf } from '../../train/result.ts';
+import { currentModel, type Run, stepsPerEpoch } from '../../train/run.ts';
 import { readWord2vec } from '../../train/start/word2vec.ts';
 import type { Command, End, Job, Update } from './protocol.ts';
 
-/** The heat map follows the weights closely. A checkpoint is tens of megabytes, so it is made less often. */
-const SECONDS = { betweenLooks: 1.5, betweenCheckpoints: 10, betweenEpochCheckpoints: 2 };
+const SECONDS_BETWEEN_LOOKS = 1.5;
 
 const pause = new AbortController();
 const bytesOf = async (file: Blob): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
@@ -44,11 +44,6 @@ function look(run: Run): Update {
   return { progress: run.progress, crf: { tags, transitions, start: [...crf.start], end: [...crf.end] } };
 }
 
-function files(run: Run): Update {
-  const best = bestModel(run);
-  return { checkpoint: new Blob([writeCheckpoint(run)]), best: best && new Blob([writeModel(best)]) };
-}
-
 async function tagSample(run: Run, texts: string[]): Promise<Update> {
   const engine = await Engine.open(currentModel(run), { backend: 'wasm' });
   const entities = await tagTexts(engine, texts).finally(() => engine.dispose());
@@ -73,31 +68,23 @@ const api = {
       ...look(start),
       ...(await tagSample(start, sample)),
     });
-    if (command === 'show') return void (await report(files(start)));
-
-    const { name: backend } = await resolveBackend(choice, browserGpu);
-    await report({ backend });
-    let savedAt = -Infinity;
-    const { end, run } = await train(start, {
-      backend,
-      open: (name) => createBackend(name, browserGpu),
+    if (command === 'show') {
+      const shown = await resultOf(start, []);
+      return void (await report({ best: shown && new Blob([shown.file]) }));
+    }
+    const { end, run, trained } = await trainModel(start, {
+      backend: choice,
+      documents: [],
       signal: pause.signal,
       finishNow: command === 'finish',
-      checkpointSeconds: SECONDS.betweenLooks,
+      snapshotSeconds: SECONDS_BETWEEN_LOOKS,
+      onStart: (_, backend) => report({ backend }),
       onProgress: (progress, secondsLeft) => void report({ progress, secondsLeft }),
-      onFallback: (fault) => void report({ backend: 'wasm', fault }),
-      async onCheckpoint(saved, reason) {
-        const wait = reason === 'epoch' ? SECONDS.betweenEpochCheckpoints : SECONDS.betweenCheckpoints;
-        const isDue = performance.now() - savedAt > 1000 * wait;
-        if (isDue) savedAt = performance.now();
-        await report({
-          ...look(saved),
-          ...(isDue && files(saved)),
-          ...(reason === 'epoch' && (await tagSample(saved, sample))),
-        });
-      },
+      onNotice: ({ code, message }) => void (code === 'train.gpuFailed' && report({ backend: 'wasm', fault: message })),
+      onSnapshot: async (saved, endsEpoch) => report({ ...look(saved), ...(endsEpoch && (await tagSample(saved, sample))) }),
+      onCheckpoint: (bytes) => report({ checkpoint: new Blob([bytes]) }),
     });
-    await report({ ...look(run), ...files(run) });
+    await report({ ...look(run), best: trained && new Blob([trained.file]) });
     return end;
   },
   pause: () => pause.abort(),

@@ -12,9 +12,9 @@ export interface Trainer {
    *
    * 1. Forward as at prediction, with dropout (dropout.ts) on the input of every recurrent layer and
    *    on the output of the last.
-   * 2. A sentence's loss is log Z minus the log Z of the paths that the mask allows, over its range.
+   * 2. A sentence's loss is log Z minus the log Z of the paths that the bias allows, over its range.
    *    The objective is `lossScale(step)` times the sum of these. So its gradient at an emission is
-   *    that scale times (marginal − masked marginal), and 0 outside the ranges.
+   *    that scale times (marginal − allowed marginal), and 0 outside the ranges. A hold adds to it.
    * 3. Clipping: every gradient is multiplied by min(1, clip / (norm + 1e-6)), with one L2 norm over all.
    * 4. Adam, with its group's rate and the factors of `adamCorrections(step)`:
    *      m ← β1·m + (1 − β1)·g,  v ← β2·v + (1 − β2)·g²,  w ← w − rate·(m·first) / (√(v·second) + ε).
@@ -38,8 +38,9 @@ export interface TrainerState {
 
 export interface Step {
   batch: Batch;
-  /** 0 forbids a cell. A whole label allows one tag a position. Every sentence keeps a legal path. */
-  mask: Uint8Array; // [positions, tags]
+  /** −∞ forbids a cell, and 0 allows it. A whole label allows one tag a position. Every sentence keeps a legal path. */
+  bias: Float32Array; // [positions, tags]
+  hold?: Hold;
   reduction: Exclude<Reduction, 'none'>;
   /** Counts from 1. With `seed`, it decides the dropout. */
   number: number;
@@ -50,6 +51,20 @@ export interface Step {
   clip: number;
   rates: Record<Group, number>;
 }
+
+/**
+ * Pulls the marginals toward another model's. At each position the held cells should share their probability
+ * as `marginals` does, so each adds to the gradient at its emission
+ *   lossScale(step) × weight × (its marginal − its target × the sum of the held cells' marginals).
+ * It adds nothing to the losses, or to the gradient of the CRF's own scores.
+ */
+export interface Hold {
+  /** The targets, which add up to 1 at a position. A cell that is not held has `UNHELD`. */
+  marginals: Float32Array; // [positions, tags]
+  weight: number;
+}
+
+export const UNHELD = -1;
 
 export interface StepResult {
   /** Before the update, and unreduced. */

@@ -1,8 +1,9 @@
-import { type Constraint, constrain, openMask } from '../../crf/mask.ts';
+import { type Constraint, constrain } from '../../crf/bias.ts';
 import { parseScheme, type Scheme, UNTYPED } from '../../crf/scheme.ts';
-import { overlaps, type Span, spansOf, tagsOfSpan } from '../../crf/spans.ts';
+import { type Span, spansOf, tagsOfSpan } from '../../crf/spans.ts';
 import { createEncoder, type EncodedBatch, type Encoder } from '../../model/encoder.ts';
 import type { Model } from '../../model/model.ts';
+import { overlaps } from '../../text/ranges.ts';
 import { tokenRange, type Tokens } from '../../text/tokens.ts';
 import { type TrainingText, typesOf } from './sentences.ts';
 
@@ -12,11 +13,12 @@ export interface Example {
   /** In tokens, in order, and apart. */
   spans: Constraint[];
   partial: boolean;
+  checked: boolean;
 }
 
 /** Spans on no token, or on one that is already taken, are passed over. */
 export function exampleOf(
-  { text, spans, partial = false }: TrainingText,
+  { text, spans, partial = false, checked = false }: TrainingText,
   tokenize: Encoder['tokenize'],
 ): Example {
   const tokens = tokenize(text);
@@ -24,18 +26,18 @@ export function exampleOf(
   const inTokens = spans
     .map((span) => ({ ...tokenRange(tokens, span), type: span.type }))
     .filter(({ start, end }) => start >= taken && end > start && (taken = end));
-  return { tokens, spans: inTokens, partial };
+  return { tokens, spans: inTokens, partial, checked };
 }
 
 /**
- * Turns labels into masks of the tags that they allow. Whatever the labels do not settle stays open:
+ * Turns labels into a bias that forbids the tags that they rule out. Whatever the labels do not settle stays open:
  * the text around a correction, the type of an untyped word, a type that the training text never
- * uses, and the positions that the model adds.
+ * uses (but for a checked sentence), and the positions that the model adds.
  */
 export class Labeller {
   private readonly scheme: Scheme;
-  /** What whole labels allow between their spans. */
-  private readonly background: Uint8Array; // [tags]
+  /** The bias between the spans of whole labels, and between those of a checked sentence. */
+  private readonly background: Record<'whole' | 'checked', number[]>; // [tags]
 
   private constructor(
     private readonly model: Model,
@@ -44,9 +46,9 @@ export class Labeller {
   ) {
     this.scheme = parseScheme(model.tags);
     const { types, outside } = this.scheme;
-    this.background = Uint8Array.from(types, (type, tag) =>
-      Number(outside === undefined || tag === outside || (type !== '' && !this.isLabelled(type))),
-    );
+    const allowing = (isOpen: (type: string) => boolean): number[] =>
+      types.map((type, tag) => (outside === undefined || tag === outside || (type !== '' && isOpen(type)) ? 0 : -Infinity));
+    this.background = { whole: allowing((type) => !this.isLabelled(type)), checked: allowing(() => false) };
   }
 
   static async create(model: Model, train: readonly TrainingText[]): Promise<Labeller> {
@@ -57,12 +59,12 @@ export class Labeller {
     return exampleOf(sentence, this.encoder.tokenize);
   }
 
-  batchOf(examples: readonly Example[]): { batch: EncodedBatch; mask: Uint8Array /* [positions, tags] */ } {
+  batchOf(examples: readonly Example[]): { batch: EncodedBatch; bias: Float32Array /* [positions, tags] */ } {
     const tagCount = this.model.tags.length;
     const batch = this.encoder.batchOf(examples.map(({ tokens }) => tokens));
-    const mask = openMask(batch.offsets.at(-1)!, tagCount);
-    examples.forEach((example, i) => mask.set(this.maskOf(example), batch.firstTokens[i]! * tagCount));
-    return { batch, mask };
+    const bias = new Float32Array(batch.offsets.at(-1)! * tagCount);
+    examples.forEach((example, i) => bias.set(this.biasOf(example), batch.firstTokens[i]! * tagCount));
+    return { batch, bias };
   }
 
   positionsOf({ tokens }: Example): number {
@@ -72,7 +74,7 @@ export class Labeller {
   /** Whether some path agrees with the labels without a step that the model forbids. */
   isPossible(example: Example): boolean {
     const { transitions, start, end } = this.model.crf;
-    const { batch, mask } = this.batchOf([example]);
+    const { batch, bias } = this.batchOf([example]);
     const [first = 0, length = 0] = batch.ranges;
     const tags = [...start.keys()];
     let reached: number[] = [];
@@ -81,40 +83,38 @@ export class Labeller {
         t === first
           ? start[to]! > -Infinity
           : reached.some((from) => transitions.data[from * tags.length + to]! > -Infinity);
-      reached = tags.filter((to) => mask[t * tags.length + to] && arrives(to));
+      reached = tags.filter((to) => bias[t * tags.length + to] === 0 && arrives(to));
     }
     return reached.some((tag) => end[tag]! > -Infinity);
   }
 
-  /** The spans to score for a path [tokens]: a prediction counts only where the labels can judge it. */
-  compare({ spans, partial }: Example, path: ArrayLike<number>): { gold: Span[]; predicted: Span[] } {
-    const isJudged = (span: Span): boolean =>
-      spans.some((label) => overlaps(label, span)) || (!partial && this.isLabelled(span.type));
-    return {
-      gold: spans.filter((span): span is Span => span.type !== null),
-      predicted: spansOf(path, this.scheme).filter(isJudged),
-    };
+  spansOf(path: ArrayLike<number> /* [tokens] */): Span[] {
+    return spansOf(path, this.scheme);
+  }
+
+  /** Whether the labels say if a found span is right. */
+  canJudge({ spans, partial, checked }: Example, found: Span): boolean {
+    return checked || spans.some((label) => overlaps(label, found)) || (!partial && this.isLabelled(found.type));
   }
 
   private isLabelled(type: string): boolean {
     return this.labelledTypes.has(type) || this.labelledTypes.has(UNTYPED);
   }
 
-  private maskOf({ tokens, spans, partial }: Example): Uint8Array {
+  private biasOf({ tokens, spans, partial, checked }: Example): Float32Array {
     const { scheme } = this;
     const tagCount = scheme.roles.length;
-    const mask = openMask(tokens.ids.length, tagCount); // [tokens, tags]
-    if (!partial) for (let at = 0; at < mask.length; at += tagCount) mask.set(this.background, at);
+    const bias = new Float32Array(tokens.ids.length * tagCount); // [tokens, tags]
+    const background = this.background[checked ? 'checked' : 'whole'];
+    if (!partial) for (let at = 0; at < bias.length; at += tagCount) bias.set(background, at);
     for (const { start, end, type } of spans) {
       const isUntyped = type === UNTYPED && !scheme.tagsOfType.has(type);
-      mask.fill(isUntyped ? 0 : 1, start * tagCount, end * tagCount);
+      bias.fill(isUntyped ? -Infinity : 0, start * tagCount, end * tagCount);
       for (const anyType of isUntyped ? scheme.tagsOfType.keys() : []) {
-        tagsOfSpan(anyType, end - start, scheme)?.forEach(
-          (tag, i) => (mask[(start + i) * tagCount + tag] = 1),
-        );
+        tagsOfSpan(anyType, end - start, scheme)?.forEach((tag, i) => (bias[(start + i) * tagCount + tag] = 0));
       }
     }
-    constrain(mask, spans, scheme);
-    return mask;
+    constrain(bias, spans, scheme);
+    return bias;
   }
 }

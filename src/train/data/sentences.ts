@@ -8,6 +8,8 @@ export interface TrainingText {
   spans: Correction[];
   /** Set where the spans are corrections, so that nothing is known of the rest of the text. */
   partial?: boolean;
+  /** Set where the user checked the whole text, so that it holds no other name of any type. */
+  checked?: boolean;
 }
 
 /** A longer text is cut, so that a step's memory is bounded. */
@@ -23,7 +25,7 @@ function withoutOverlaps(spans: readonly Correction[]): Correction[] {
     .filter((span) => span.start >= end && (end = span.end));
 }
 
-function* cut({ text, spans, partial }: TrainingText): Generator<TrainingText> {
+function* cut({ text, spans, partial, checked }: TrainingText): Generator<TrainingText> {
   const characters = [...text];
   const insideSpan = new Uint8Array(characters.length + 1);
   for (const { start, end } of spans) insideSpan.fill(1, start + 1, end);
@@ -43,7 +45,7 @@ function* cut({ text, spans, partial }: TrainingText): Generator<TrainingText> {
     for (let span; (span = spans[next]) && span.start < end; next++) {
       own.push({ start: span.start - start, end: span.end - start, type: span.type });
     }
-    yield { text: characters.slice(start, end).join(''), spans: own, ...(partial && { partial }) };
+    yield { text: characters.slice(start, end).join(''), spans: own, ...(partial && { partial }), ...(checked && { checked }) };
     start = end;
   }
 }
@@ -62,27 +64,41 @@ export function trainingSentences(texts: readonly TrainingText[]): {
   return { sentences, spansLeftOut: countSpans(texts) - countSpans(sentences) };
 }
 
-/** With fewer different sentences than this, none can be spared for a dev set. */
-const FEWEST_TO_HOLD_OUT = 5;
+const MOST_UNLABELLED = 2000;
+
+/** A sample of the sentences that the partial texts say nothing of. */
+export function unlabelledSentences(texts: readonly TrainingText[], seed: number): string[] {
+  const pieces = texts.filter(({ partial, spans }) => partial && spans.length === 0).flatMap((text) => [...cut(text)]);
+  const distinct = new Set(pieces.map(({ text }) => text).filter((text) => !isBlank(text)));
+  return shuffled([...distinct], seededRandom(seed, 3)).slice(0, MOST_UNLABELLED);
+}
+
+/** A score on fewer spans than this says more of chance than of the model. */
+export const FEWEST_SPANS = 30;
+
+export function countNames(sentences: readonly TrainingText[]): number {
+  return sentences.reduce((sum, { spans }) => sum + spans.filter(({ type }) => type !== null).length, 0);
+}
 
 /**
- * Sets aside a tenth, up to 2,000 sentences, from those with whole labels if there are enough. A
- * repeated sentence falls on one side only.
+ * Sets aside a tenth of the labelled sentences, up to 2,000, if that is enough to score. A repeated sentence falls
+ * on one side only. What the user corrected or checked is never set aside, nor are the only examples of a type.
  */
 export function holdOut(
   sentences: readonly TrainingText[],
   seed: number,
 ): { train: TrainingText[]; dev: TrainingText[] } {
-  const distinct = (list: readonly TrainingText[]) => [...new Set(list.map(({ text }) => text))];
-  const candidates = [sentences.filter(({ partial }) => !partial), sentences]
-    .map(distinct)
-    .find((texts) => texts.length >= FEWEST_TO_HOLD_OUT);
-  const count = Math.min(2000, Math.ceil((candidates?.length ?? 0) / 10));
-  const held = new Set(shuffled(candidates ?? [], seededRandom(seed)).slice(0, count));
-  return {
-    train: sentences.filter(({ text }) => !held.has(text)),
-    dev: sentences.filter(({ text }) => held.has(text)),
-  };
+  const candidates = new Set(sentences.map(({ text }) => text));
+  for (const { text, partial, checked } of sentences) if (partial || checked) candidates.delete(text);
+  const count = Math.min(2000, Math.ceil(candidates.size / 10));
+  const held = new Set(shuffled([...candidates], seededRandom(seed)).slice(0, count));
+  const learnable = new Set(typesOf(sentences.filter(({ text }) => !held.has(text))));
+  for (const { text, spans } of sentences) {
+    if (spans.some(({ type }) => type !== null && !learnable.has(type))) held.delete(text);
+  }
+  const dev = sentences.filter(({ text }) => held.has(text));
+  if (countNames(dev) < FEWEST_SPANS) return { train: [...sentences], dev: [] };
+  return { train: sentences.filter(({ text }) => !held.has(text)), dev };
 }
 
 /** The types that the sentences label, sorted. */

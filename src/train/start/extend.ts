@@ -6,6 +6,7 @@ import type { Model } from '../../model/model.ts';
 import { createTokenizer } from '../../text/tokens.ts';
 import { exampleOf } from '../data/examples.ts';
 import type { TrainingText } from '../data/sentences.ts';
+import { problems } from '../problems.ts';
 import { extendTags } from './tags.ts';
 import { unknownTokens } from './vocabulary.ts';
 
@@ -13,18 +14,33 @@ const MOST_NEW_TOKENS = 5000;
 /** A new tag's emission starts this far below the mean of its kind, so that it wins only by learning. */
 const HANDICAP = 2;
 
-/** `base` with room for the sentences' new characters and types. Until it is trained, it tags as before. */
-export function extendModel(base: Model, sentences: readonly TrainingText[]): Model {
-  const other = base.recurrent.find(({ cell }) => cell !== 'lstm');
-  if (other) {
-    throw new Error(
-      `Only LSTM models can be fine-tuned, and ${base.name} has a "${other.cell}" layer. Fine-tune another model, or train one from scratch.`,
-    );
-  }
+/** `base` with room for the sentences' new characters. It tags as before. */
+export function withNewTokens(base: Model, sentences: readonly TrainingText[]): Model {
+  return withTokens(base, unknownTokens(sentences, base.text, base.vocabulary).slice(0, MOST_NEW_TOKENS));
+}
+
+/** `base` with tags for the sentences' new types. Until it is trained, it tags as before. */
+export function withNewTypes(base: Model, sentences: readonly TrainingText[]): Model {
   const tokenize = createTokenizer(base.text, base.vocabulary);
   const examples = sentences.map((sentence) => exampleOf(sentence, tokenize));
-  const tokens = unknownTokens(sentences, base.text, base.vocabulary).slice(0, MOST_NEW_TOKENS);
-  return withTags(withTokens(base, tokens), extendTags(base.tags, examples));
+  return withTags(base, extendTags(base.tags, examples));
+}
+
+/** `model` without the tags of its other types. */
+export function withOnlyTypes(model: Model, wanted: readonly string[]): Model {
+  const { types, outside } = parseScheme(model.tags);
+  if (outside === undefined) throw problems.error('cannotDropTypes', { model: model.name });
+  if (!types.some((type) => wanted.includes(type))) throw problems.error('noTypesLeft');
+  const kept = <Item>(byTag: ArrayLike<Item>): Item[] =>
+    Array.from(byTag).filter((_, tag) => types[tag] === '' || wanted.includes(types[tag]!));
+  const { weight, bias, activation } = model.dense.at(-1)!;
+  const { transitions, start, end } = crfOf(model.crf);
+  return {
+    ...model,
+    tags: kept(model.tags),
+    dense: model.dense.with(-1, { activation, weight: stack(kept(rowsOf(weight))), bias: Float32Array.from(kept(bias)) }),
+    crf: crfWeightsOf({ transitions: kept(transitions).map(kept), start: kept(start), end: kept(end) }),
+  };
 }
 
 function stack(rows: readonly ArrayLike<number>[]): Matrix {

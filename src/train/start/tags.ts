@@ -2,6 +2,7 @@ import { parseScheme, type Role, type Scheme, tagWithRole, UNTYPED } from '../..
 import { tagsOfSpan } from '../../crf/spans.ts';
 import { LIMITS } from '../../model/model.ts';
 import type { Example } from '../data/examples.ts';
+import { problems } from '../problems.ts';
 import type { Architecture } from '../settings.ts';
 
 const ROLES = ['B', 'I', 'E', 'S'] as const;
@@ -52,9 +53,7 @@ export function extendTags(tags: readonly string[], examples: readonly Example[]
     );
   if (missing.length === 0) return [...tags];
   if (tags.length + missing.length > LIMITS.tags) {
-    throw new Error(
-      `The ${needed.size} types in the labels need ${tags.length + missing.length} tags, and a model has at most ${LIMITS.tags}. Merge some types.`,
-    );
+    throw problems.error('tooManyTags', { types: needed.size, tags: tags.length + missing.length, limit: LIMITS.tags });
   }
   const typed = tags.map((tag, i) =>
     scheme.types[i] === UNTYPED && tag.length === 1 ? `${tag}-${UNTYPED}` : tag,

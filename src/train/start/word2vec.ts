@@ -1,3 +1,5 @@
+import { problems } from '../problems.ts';
+
 /** Starting vectors for characters, in the file's order, which is usually by frequency. */
 export interface Embeddings {
   width: number;
@@ -16,9 +18,6 @@ async function* linesOf(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>
   yield [rest];
 }
 
-const FORMAT =
-  'Expected the word2vec text format in UTF-8: a token and its numbers on each line, between spaces.';
-
 /** Streams a word2vec or GloVe text file, which may be gigabytes of words, and keeps its single characters. */
 export async function readWord2vec(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
@@ -35,19 +34,17 @@ export async function readWord2vec(
       if (!token || !values || isHeader) continue;
       const vector = Float32Array.from(values.trim().split(/[ \t]+/), Number);
       if (!vector.every(Number.isFinite)) {
-        throw new Error(`${name}, line ${number}: the vector of "${token}" is not all numbers. ${FORMAT}`);
+        throw problems.error('vectorNotNumbers', { token }, { file: name, line: number });
       }
       width ||= vector.length;
       if (vector.length !== width) {
-        throw new Error(
-          `${name}, line ${number}: expected ${width} numbers for "${token}", got ${vector.length}.`,
-        );
+        throw problems.error('vectorLength', { token, expected: width, actual: vector.length }, { file: name, line: number });
       }
       if (!vectors.has(token)) vectors.set(token, vector);
     }
   }
   if (![...vectors.keys()].some((token) => /\p{Script=Han}/u.test(token))) {
-    throw new Error(`${name} has no vector for a single Chinese character. ${FORMAT}`);
+    throw problems.error('noVectors', {}, { file: name });
   }
   return { width, vectors };
 }

@@ -2,7 +2,7 @@ import { backward, forward, logPartition } from '../../../crf/forward.ts';
 import type { Model } from '../../../model/model.ts';
 import { dropoutAt, dropoutFactor } from '../../training/dropout.ts';
 import { layoutOf, viewOf, type Layout } from '../../training/parameters.ts';
-import { lossScale, type Step } from '../../training/trainer.ts';
+import { lossScale, type Step, UNHELD } from '../../training/trainer.ts';
 import { addTo, denseLayer, type Parameters, type Pass } from './dense.ts';
 import { lstmLayer } from './lstm.ts';
 
@@ -54,14 +54,14 @@ function dropout(step: Step, site: number, first: number, inputs: Rows): Pass<Ro
   return { output: apply(inputs), back: apply };
 }
 
-/** Returns log Z, and adds `scale` times its gradient, the expected count of each score, to the sums. */
+/** Adds `scale` times the gradient of log Z, the expected count of each score, to the sums. */
 function addExpectations(
   { weights, gradients }: Parameters,
   slots: Layout['crf'],
   emissions: Rows, // [positions, tags]
   dEmissions: Rows,
   scale: number,
-): number {
+): { logZ: number; marginals: Rows /* [positions, tags] */ } {
   const [crf, dCrf] = [weights, gradients].map((vector) => ({
     transitions: rowsOf(viewOf(vector, slots.transitions), slots.transitions.cols),
     start: viewOf(vector, slots.start),
@@ -69,9 +69,12 @@ function addExpectations(
   }));
   const [alpha, beta] = [forward(emissions, crf!), backward(emissions, crf!)];
   const logZ = logPartition(emissions, crf!);
+  const marginals = emissions.map((row, t) =>
+    row.map((_, tag) => Math.exp(alpha[t]![tag]! + beta[t]![tag]! - logZ)),
+  );
   emissions.forEach((row, t) =>
     row.forEach((emission, tag) => {
-      const marginal = scale * Math.exp(alpha[t]![tag]! + beta[t]![tag]! - logZ);
+      const marginal = scale * marginals[t]![tag]!;
       dEmissions[t]![tag]! += marginal;
       if (t === 0) dCrf!.start[tag]! += marginal;
       if (t === emissions.length - 1) dCrf!.end[tag]! += marginal;
@@ -81,7 +84,14 @@ function addExpectations(
       });
     }),
   );
-  return logZ;
+  return { logZ, marginals };
+}
+
+/** One position's part of a hold. Each array is [tags]. */
+function addPull(dEmissions: Float64Array, marginals: Float64Array, targets: Float32Array, scale: number): void {
+  const held = [...targets.keys()].filter((tag) => targets[tag] !== UNHELD);
+  const share = held.reduce((sum, tag) => sum + marginals[tag]!, 0);
+  for (const tag of held) dEmissions[tag]! += scale * (marginals[tag]! - targets[tag]! * share);
 }
 
 /** Each sentence's loss, and the gradient of their reduction before clipping. */
@@ -113,14 +123,16 @@ export function lossAndGradients(
     const seen = (rows: Rows) => rows.slice(start - first, start - first + length);
     const dEmissions = latest().map(() => new Float64Array(tags));
     const emissions = seen(latest());
-    const allowed = emissions.map((row, t) =>
-      row.map((score, tag) => (step.mask[(start + t) * tags + tag] ? score : -Infinity)),
-    );
-    const loss =
-      addExpectations(parameters, layout.crf, emissions, seen(dEmissions), scale) -
-      addExpectations(parameters, layout.crf, allowed, seen(dEmissions), -scale);
+    const cellsAt = (table: Float32Array, t: number) => table.subarray((start + t) * tags, (start + t + 1) * tags);
+    const biased = emissions.map((row, t) => row.map((score, tag) => score + cellsAt(step.bias, t)[tag]!));
+    const all = addExpectations(parameters, layout.crf, emissions, seen(dEmissions), scale);
+    const allowed = addExpectations(parameters, layout.crf, biased, seen(dEmissions), -scale);
+    if (step.hold) {
+      const { marginals: targets, weight } = step.hold;
+      seen(dEmissions).forEach((row, t) => addPull(row, all.marginals[t]!, cellsAt(targets, t), scale * weight));
+    }
     passes.reduceRight<Rows>((gradient, pass) => pass.back(gradient), dEmissions);
-    return loss;
+    return all.logZ - allowed.logZ;
   });
   return { losses, gradients: parameters.gradients };
 }

@@ -1,7 +1,7 @@
 import type { Layout } from '../../training/parameters.ts';
-import { lossScale } from '../../training/trainer.ts';
+import { type Hold, lossScale, UNHELD } from '../../training/trainer.ts';
 import { Chain, forEachRange } from '../chain.ts';
-import { from, type Block } from '../machine.ts';
+import { from, padded, type Block } from '../machine.ts';
 import type { Context } from './layers.ts';
 import type { Parameter, Parameters } from './parameters.ts';
 
@@ -26,8 +26,8 @@ export function crfLoss(parameters: Parameters, slots: Layout['crf']): Loss {
       end: current(end, 1),
     });
     const emissions = machine.reordered(scheduled, positions, rows, width);
-    const expectations = (scale: number, mask?: Uint8Array) => {
-      const trellis = chain.trellis(emissions, rows, ranges, mask);
+    const expectations = (scale: number, bias?: Float32Array) => {
+      const trellis = chain.trellis(emissions, rows, ranges, bias);
       const [forward, backward] = [chain.prefixes('forward', trellis), chain.suffixes(trellis)];
       return {
         scale,
@@ -38,7 +38,7 @@ export function crfLoss(parameters: Parameters, slots: Layout['crf']): Loss {
       };
     };
     const all = expectations(lossScale(step));
-    const labelled = expectations(-lossScale(step), step.mask);
+    const labelled = expectations(-lossScale(step), step.bias);
 
     const dEmissions = machine.zeroed(rows, width);
     const dTransitions = parameters.gradientOf(transitions);
@@ -59,6 +59,11 @@ export function crfLoss(parameters: Parameters, slots: Layout['crf']): Loss {
       }
     });
 
+    if (step.hold) {
+      const cells = ({ address }: Block) => machine.floats(address, rows * width);
+      addPull(cells(dEmissions), cells(all.marginals), step.hold, tags, all.scale);
+    }
+
     const rowOf = new Uint32Array(rows);
     schedule.positions.forEach((position, row) => (rowOf[position] = row));
     return {
@@ -66,4 +71,23 @@ export function crfLoss(parameters: Parameters, slots: Layout['crf']): Loss {
       gradient: machine.reordered(dEmissions, machine.upload(rowOf), rows, width),
     };
   };
+}
+
+/** The marginals are 0 outside the ranges, so nothing is added there. */
+function addPull(
+  dEmissions: Float32Array, // [positions, padded tags]
+  marginals: Float32Array, // [positions, padded tags]
+  { marginals: targets, weight }: Hold,
+  tags: number,
+  scale: number,
+): void {
+  const width = padded(tags);
+  for (let first = 0, row = 0; first < targets.length; first += tags, row += width) {
+    let share = 0;
+    for (let tag = 0; tag < tags; tag++) if (targets[first + tag] !== UNHELD) share += marginals[row + tag]!;
+    for (let tag = 0; tag < tags; tag++) {
+      const target = targets[first + tag]!;
+      if (target !== UNHELD) dEmissions[row + tag]! += scale * weight * (marginals[row + tag]! - target * share);
+    }
+  }
 }

@@ -1,4 +1,4 @@
-import { lossScale } from '../../training/trainer.ts';
+import { lossScale, UNHELD } from '../../training/trainer.ts';
 import { IMPOSSIBLE } from '../../backend.ts';
 import { Chain, compileCrf } from '../crf.ts';
 import { crfLayout, indices, pack, padded } from '../layout.ts';
@@ -11,7 +11,7 @@ const LANES = 64;
 
 export type Loss = (pass: Pass, emissions: GPUBuffer) => { gradient: GPUBuffer; losses: Plan<Float64Array> };
 
-/** log Z, minus the log Z of the paths that the step's mask allows. */
+/** log Z, minus the log Z of the paths that the step's bias allows. */
 export async function crfLoss({ model, workspace, kernels, parameters }: Context): Promise<Loss> {
   const tags = model.tags.length;
   const parameter = parameters.add('crf', ({ crf }) => crfLayout(crf));
@@ -22,16 +22,17 @@ export async function crfLoss({ model, workspace, kernels, parameters }: Context
     const crf = { forward: parameter.weights, reversed: reverse(job, parameter.weights) };
     const scored = { emissions, positions, ranges: step.batch.ranges };
     const all = new Chain(job, crfKernels, crf, scored);
-    const allowed = new Chain(job, crfKernels, crf, scored, step.mask);
+    const allowed = new Chain(job, crfKernels, crf, scored, step.bias);
     const { count, longest, sentences } = all;
     const scale = lossScale(step);
 
     const gradient = job.zeros(positions * padded(tags));
+    const targets = job.input(step.hold?.marginals ?? Float32Array.of(UNHELD));
     job.flat(
       kernels.emissionGradient,
       count * tags,
-      [count, bitsOf(scale)],
-      [sentences, all.marginals(), allowed.marginals(), gradient],
+      [count, bitsOf(scale), bitsOf(step.hold?.weight ?? 0)],
+      [sentences, all.marginals(), allowed.marginals(), targets, gradient],
     );
 
     const groups = Math.min(count, LANES);
@@ -54,13 +55,13 @@ export async function crfLoss({ model, workspace, kernels, parameters }: Context
   };
 }
 
-/** The kernels turn a NaN into IMPOSSIBLE. It must come back, so that a diverging run is seen. */
+/** Every sentence has an allowed path, so an impossible log Z means that the scores have overflowed. */
 function difference(all: Plan<Float64Array>, allowed: Plan<Float64Array>): Plan<Float64Array> {
   return {
     readings: [...all.readings, ...allowed.readings],
     finish(...data) {
       const totals = all.finish(...data.splice(0, all.readings.length));
-      return allowed.finish(...data).map((logZ, i) => (logZ > IMPOSSIBLE / 2 ? totals[i]! - logZ : NaN));
+      return allowed.finish(...data).map((logZ, i) => (logZ > IMPOSSIBLE / 2 ? totals[i]! - logZ : Infinity));
     },
   };
 }
