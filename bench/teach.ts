@@ -26,7 +26,10 @@ interface Labelled {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { backend: { type: 'string', default: 'wasm' }, model: { type: 'string', default: 'public/models/ner.safetensors' } },
+  options: {
+    backend: { type: 'string', default: 'wasm' },
+    model: { type: 'string', default: 'public/models/ner.safetensors' },
+  },
 });
 const [corpora = '../shared/corpora', ...chosen] = positionals;
 const baseFile = readFileSync(flags.model);
@@ -34,19 +37,32 @@ const base = readModel(baseFile);
 const OLD_TYPES = ['PER', 'LOC', 'ORG'];
 
 function corpus(name: string): Labelled[] {
-  const lines = gunzipSync(readFileSync(join(corpora, `${name}.jsonl.gz`))).toString().trim().split('\n');
+  const lines = gunzipSync(readFileSync(join(corpora, `${name}.jsonl.gz`)))
+    .toString()
+    .trim()
+    .split('\n');
   return lines.map((line) => {
     const { text, spans = [] } = JSON.parse(line) as { text: string; spans?: [number, number, string][] };
-    return { text, spans: spans.map(([start, end, type]) => ({ start, end, type: type === 'NAME' ? 'PER' : type })) };
+    return {
+      text,
+      spans: spans.map(([start, end, type]) => ({ start, end, type: type === 'NAME' ? 'PER' : type })),
+    };
   });
 }
 
 async function tag(model: Model, texts: readonly { text: string }[]): Promise<Span[][]> {
   const engine = await Engine.open(model, { backend: 'wasm' });
-  return tagTexts(engine, texts.map(({ text }) => text)).finally(() => engine.dispose());
+  return tagTexts(
+    engine,
+    texts.map(({ text }) => text),
+  ).finally(() => engine.dispose());
 }
 
-function f1(gold: readonly Labelled[], found: Span[][], counts: (type: string) => boolean = () => true): string {
+function f1(
+  gold: readonly Labelled[],
+  found: Span[][],
+  counts: (type: string) => boolean = () => true,
+): string {
   const scorer = new Scorer();
   const counted = (spans: Span[]) => spans.filter(({ type }) => counts(type));
   gold.forEach(({ spans }, i) => scorer.add(counted(spans), counted(found[i]!)));
@@ -62,7 +78,9 @@ async function elsewhere(model: Model): Promise<string> {
   for (const name of ['msra/dev', 'everyday/dev']) {
     const gold = corpus(name);
     const found = await tag(model, gold);
-    parts.push(`${name} ${f1(gold, found, isOld)} (new types found: ${found.flat().filter(({ type }) => isNew(type)).length})`);
+    parts.push(
+      `${name} ${f1(gold, found, isOld)} (new types found: ${found.flat().filter(({ type }) => isNew(type)).length})`,
+    );
   }
   return parts.join(', ');
 }
@@ -73,7 +91,12 @@ async function tune(train: readonly TrainingText[], more: Partial<RunRequest> = 
   const { labels, otherText } = trained!.report;
   const learnt = labels && `${labels.learnt} of ${labels.total} labels learnt`;
   const agreement = `made-up text: ${otherText!.kept} of ${otherText!.names} kept, ${otherText!.added} added`;
-  return { run, file: trained!.file, model: readModel(trained!.file), summary: [learnt, agreement].filter(Boolean).join(', ') };
+  return {
+    run,
+    file: trained!.file,
+    model: readModel(trained!.file),
+    summary: [learnt, agreement].filter(Boolean).join(', '),
+  };
 }
 
 const nameOf = ({ text }: Labelled, { start, end }: Span): string => [...text].slice(start, end).join('');
@@ -85,27 +108,72 @@ const isSame = (a: Span) => (b: Span) => a.start === b.start && a.end === b.end 
  * The names are the starting model's commonest misses, or false finds, in CLUENER's dev file and Weibo's.
  */
 async function corrections(kind: 'added' | 'removed'): Promise<string> {
-  const types: Record<string, string> = { name: 'PER', company: 'ORG', organization: 'ORG', 'PER.NAM': 'PER', 'LOC.NAM': 'LOC' };
-  const texts = [...corpus('cluener/dev'), ...corpus('weibo/dev'), ...corpus('uner-simplified/dev'), ...corpus('cluener/train').slice(0, 1500)];
+  const types: Record<string, string> = {
+    name: 'PER',
+    company: 'ORG',
+    organization: 'ORG',
+    'PER.NAM': 'PER',
+    'LOC.NAM': 'LOC',
+  };
+  const texts = [
+    ...corpus('cluener/dev'),
+    ...corpus('weibo/dev'),
+    ...corpus('uner-simplified/dev'),
+    ...corpus('cluener/train').slice(0, 1500),
+  ];
   const found = await tag(base, texts);
   const mistakes = texts.flatMap((text, i) => {
-    const missed = text.spans.filter((span) => types[span.type] && !found[i]!.some(isAt(span))).map((span) => ({ ...span, type: types[span.type]! }));
-    const spans = kind === 'added' ? missed : found[i]!.filter((span) => !text.spans.some(isAt(span)) || ['game', 'movie', 'book'].includes(text.spans.find((gold) => gold.start === span.start && gold.end === span.end)?.type ?? ''));
-    return spans.map((span) => ({ text, span, name: nameOf(text, span) })).filter(({ name }) => name.length > 1);
+    const missed = text.spans
+      .filter((span) => types[span.type] && !found[i]!.some(isAt(span)))
+      .map((span) => ({ ...span, type: types[span.type]! }));
+    const spans =
+      kind === 'added'
+        ? missed
+        : found[i]!.filter(
+            (span) =>
+              !text.spans.some(isAt(span)) ||
+              ['game', 'movie', 'book'].includes(
+                text.spans.find((gold) => gold.start === span.start && gold.end === span.end)?.type ?? '',
+              ),
+          );
+    return spans
+      .map((span) => ({ text, span, name: nameOf(text, span) }))
+      .filter(({ name }) => name.length > 1);
   });
-  const isInNews = ((news) => (name: string) => news.includes(name))(corpus('msra/dev').map(({ text }) => text).join());
+  const isInNews = (
+    (news) => (name: string) =>
+      news.includes(name)
+  )(
+    corpus('msra/dev')
+      .map(({ text }) => text)
+      .join(),
+  );
   const groups = [...new Set(mistakes.map(({ name }) => name))]
     .filter((name) => !isInNews(name))
     .map((name) => mistakes.filter((mistake) => mistake.name === name))
     .sort((a, b) => b.length - a.length)
     .slice(0, 5);
   const { model, summary } = await tune(
-    groups.map(([first]) => ({ text: first!.text.text, spans: [{ ...first!.span, type: kind === 'added' ? first!.span.type : null }], partial: true })),
+    groups.map(([first]) => ({
+      text: first!.text.text,
+      spans: [{ ...first!.span, type: kind === 'added' ? first!.span.type : null }],
+      partial: true,
+    })),
   );
   const others = groups.flatMap(([first, ...rest]) => rest.filter(({ text }) => text !== first!.text));
-  const after = await tag(model, others.map(({ text }) => text));
-  const mended = others.filter(({ span }, i) => (kind === 'added' ? after[i]!.some(isSame(span)) : !after[i]!.some(isAt(span))));
-  if (process.env.V) console.log(groups.map((g) => g[0]!.name + g.length + ':' + mended.filter((m) => m.name === g[0]!.name).length).join(' '));
+  const after = await tag(
+    model,
+    others.map(({ text }) => text),
+  );
+  const mended = others.filter(({ span }, i) =>
+    kind === 'added' ? after[i]!.some(isSame(span)) : !after[i]!.some(isAt(span)),
+  );
+  if (process.env.V)
+    console.log(
+      groups
+        .map((g) => g[0]!.name + g.length + ':' + mended.filter((m) => m.name === g[0]!.name).length)
+        .join(' '),
+    );
   return `${summary}; ${mended.length} of the same ${others.length} mistakes mended in other sentences; ${await elsewhere(model)}`;
 }
 
@@ -126,9 +194,16 @@ async function labelling(order: 'queue' | 'random'): Promise<string> {
   for (const count of [50, 100, 200]) {
     const candidates = pool.map(({ text }) => text);
     const seen = [...checked].map((index) => candidates[index]!);
-    const next = order === 'random' ? mixed.slice(0, count) : await rankSentences(backend, model, { candidates, seen, count: count - checked.size });
+    const next =
+      order === 'random'
+        ? mixed.slice(0, count)
+        : await rankSentences(backend, model, { candidates, seen, count: count - checked.size });
     for (const index of next) checked.add(index);
-    ({ model } = await tune(pool.map((text, index) => (checked.has(index) ? { ...text, checked: true } : { text: text.text, spans: [], partial: true }))));
+    ({ model } = await tune(
+      pool.map((text, index) =>
+        checked.has(index) ? { ...text, checked: true } : { text: text.text, spans: [], partial: true },
+      ),
+    ));
     const characters = [...checked].reduce((sum, index) => sum + pool[index]!.text.length, 0);
     lines.push(`\n  ${count} sentences, ${characters} characters: ${await onResumes(model)}`);
     if (process.env.V) console.log(lines.at(-1));
@@ -141,7 +216,9 @@ const EXPERIMENTS: Record<string, () => Promise<string>> = {
   added: () => corrections('added'),
   removed: () => corrections('removed'),
   async resumes() {
-    const { run, file, model, summary } = await tune(corpus('resume/train').slice(0, 200), { dev: corpus('resume/dev') });
+    const { run, file, model, summary } = await tune(corpus('resume/train').slice(0, 200), {
+      dev: corpus('resume/dev'),
+    });
     const full = readModel((await resultOf({ ...run, plan: { ...run.plan, float32: true } }, []))!.file);
     return `${summary}; ${await onResumes(model)}; ${await elsewhere(model)}; ${file.length} bytes; in f32, ${await onResumes(full)}`;
   },
@@ -150,7 +227,11 @@ const EXPERIMENTS: Record<string, () => Promise<string>> = {
     const sentences = corpus('resume/train').slice(0, 600);
     let room = 40;
     const { model, summary } = await tune(
-      sentences.map(({ text, spans }) => ({ text, spans: spans.filter(({ type }) => type === 'EDU' && room-- > 0), partial: true })),
+      sentences.map(({ text, spans }) => ({
+        text,
+        spans: spans.filter(({ type }) => type === 'EDU' && room-- > 0),
+        partial: true,
+      })),
     );
     const gold = corpus('resume/dev');
     const [before, after] = [await tag(base, gold), await tag(model, gold)];

@@ -85,13 +85,19 @@ async function startOf(path: string, checkpoint: string, options: TrainOptions):
   const files = { train: await readWhole(path), dev: dev === undefined ? undefined : await readWhole(dev) };
   const typeMap = types === undefined ? undefined : await readSettings(types);
   const base = from === undefined ? undefined : await fetchModel(nodePlatform, from);
-  const source = digest(JSON.stringify([Object.entries(recipe).sort(), typeMap, files.train.length]), files.train, files.dev ?? '');
+  const source = digest(
+    JSON.stringify([Object.entries(recipe).sort(), typeMap, files.train.length]),
+    files.train,
+    files.dev ?? '',
+  );
   const baseSource = base && digest(writeModel(base));
 
   const unfinished = restart ? undefined : await unfinishedRun(checkpoint);
   if (unfinished) {
     const refuse = (difference: string, remedy: string) =>
-      new Error(`${checkpoint} holds an unfinished run ${difference}. ${remedy} to resume it, or add --restart to discard it.`);
+      new Error(
+        `${checkpoint} holds an unfinished run ${difference}. ${remedy} to resume it, or add --restart to discard it.`,
+      );
     if (unfinished.plan.source !== source) throw refuse('with other text or options', 'Repeat that command');
     if ((unfinished.plan.baseSource ?? baseSource) !== baseSource) {
       throw refuse(`from an earlier ${from}, which has since been replaced`, 'Put that model back');
@@ -111,7 +117,8 @@ async function startOf(path: string, checkpoint: string, options: TrainOptions):
     train: read(files.train, path),
     dev: files.dev && read(files.dev, dev!),
     base,
-    embeddings: embeddings === undefined ? undefined : await readWord2vec(createReadStream(embeddings), embeddings),
+    embeddings:
+      embeddings === undefined ? undefined : await readWord2vec(createReadStream(embeddings), embeddings),
     options: recipe,
     onlyMyTypes: recipe.onlyMyTypes,
     float32,
@@ -130,6 +137,8 @@ async function unfinishedRun(checkpoint: string): Promise<Run | undefined> {
     return run.progress.step > 0 ? run : undefined;
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw new Error(`Cannot resume from ${checkpoint}: ${messageOf(cause)} --restart discards it.`, { cause });
+    throw new Error(`Cannot resume from ${checkpoint}: ${messageOf(cause)} --restart discards it.`, {
+      cause,
+    });
   }
 }

@@ -38,7 +38,8 @@ export class TrainingLog {
       plan.base &&
         `New: ${count(plan.newTokens, 'token')}, and ${plan.newTypes.length ? `the types ${plan.newTypes.join(', ')}` : 'no types'}`,
       plan.droppedTypes.length > 0 && `Dropped: the types ${plan.droppedTypes.join(', ')}`,
-      !sentences.dev.length && 'Every sentence is trained on, so there is no dev F1, and the last epoch is kept',
+      !sentences.dev.length &&
+        'Every sentence is trained on, so there is no dev F1, and the last epoch is kept',
       progress.step > 0 && `Resuming from step ${progress.step} of ${totalSteps(run)}`,
     ];
     for (const line of lines) if (line) this.say(line);
@@ -65,7 +66,9 @@ export class TrainingLog {
       const loss = points.reduce((sum, point) => sum + point.loss, 0) / points.length;
       const parts = [epochAt(epoch.step), points.length > 0 && `loss ${loss.toFixed(4)}`, scores(epoch)];
       this.say(
-        [...parts, clock(progress.seconds), hasDev && index === bestEpoch && 'best'].filter(Boolean).join(' · '),
+        [...parts, clock(progress.seconds), hasDev && index === bestEpoch && 'best']
+          .filter(Boolean)
+          .join(' · '),
       );
       this.record(epoch.step, epoch);
     });
@@ -93,6 +96,7 @@ export class TrainingLog {
 
   private record(step: number, { loss, precision, recall, f1 }: Evaluation): void {
     if (this.run.sentences.dev.length > 0) this.events?.(step, { 'loss/dev': loss });
-    if (hasF1(this.run)) this.events?.(step, { 'dev/precision': precision, 'dev/recall': recall, 'dev/f1': f1 });
+    if (hasF1(this.run))
+      this.events?.(step, { 'dev/precision': precision, 'dev/recall': recall, 'dev/f1': f1 });
   }
 }

@@ -8,7 +8,10 @@ const EXAMPLES = 5;
 export const percent = (share: number): string => (share * 100).toFixed(2);
 
 /** The report as lines, the headline first. */
-export function describeReport({ dev, labels, otherText, documents }: Report, { plan, progress }: Run): string[] {
+export function describeReport(
+  { dev, labels, otherText, documents }: Report,
+  { plan, progress }: Run,
+): string[] {
   const lines: string[] = [];
   if (dev?.after) {
     const { f1, precision, recall } = dev.after;
@@ -25,7 +28,7 @@ export function describeReport({ dev, labels, otherText, documents }: Report, { 
   if (otherText) {
     const { sentences, names, kept, added } = otherText;
     lines.push(
-      `On ${sentences} made-up sentences it keeps ${kept} of the ${count(names, 'name')} that ${plan.base} was sure of, and adds ${added}`,
+      `On ${sentences} made-up sentences it keeps ${kept} of the ${count(names, 'name')} that ${plan.base} finds, and adds ${added}`,
     );
   }
   if (documents) {

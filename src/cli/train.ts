@@ -21,9 +21,15 @@ export function register(program: Command): void {
     .description('train a model on labelled text, or fine-tune one; repeat the command to resume it')
     .argument('<train>', 'JSON spans, CoNLL columns, word/tag text or words between spaces')
     .requiredOption('-o, --output <model>', 'the model file to write when the run ends')
-    .option('--dev <file>', 'labelled text that picks the best epoch (default: a tenth of TRAIN, if that is enough to score)')
+    .option(
+      '--dev <file>',
+      'labelled text that picks the best epoch (default: a tenth of TRAIN, if that is enough to score)',
+    )
     .option('--from <name|file>', 'fine-tune this model: ner, words, or a model file')
-    .option('--corrections', "TRAIN's labels are partial, as the page exports them: only the listed spans are known")
+    .option(
+      '--corrections',
+      "TRAIN's labels are partial, as the page exports them: only the listed spans are known",
+    )
     .option('--only-my-types', 'drop the types of --from that TRAIN does not use')
     .option('--float32', 'write the weights in full, and not as int8')
     .option('--types <map.json>', 'renames types, as in {"PER": ["nr", "name"]}; others count as no entity')

@@ -93,7 +93,8 @@ function contentsOf(model: Model, int8 = false): Safetensors {
     for (const table of ['words', 'lengths', 'groups'] as const)
       addIds(`inputs.${i}.${table}`, channel[table]);
   });
-  for (const [name, tensor] of weightsOf(model).flatMap((weight) => storedWeights(weight, int8))) tensors.set(name, tensor);
+  for (const [name, tensor] of weightsOf(model).flatMap((weight) => storedWeights(weight, int8)))
+    tensors.set(name, tensor);
   return { tensors, metadata: { [METADATA_KEY]: JSON.stringify(description) } };
 }
 

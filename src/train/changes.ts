@@ -9,9 +9,12 @@ export interface Change<Name extends Span = Span> {
 }
 
 /** Each list is in order and without overlaps, and so is the result. An old name is paired with one new name at most. */
-export function changesBetween<Name extends Span>(before: readonly Name[], after: readonly Name[]): Change<Name>[] {
+export function changesBetween<Name extends Span>(
+  before: readonly Name[],
+  after: readonly Name[],
+): Change<Name>[] {
   const changes: Change<Name>[] = [];
-  for (let [i, j] = [0, 0]; i < before.length || j < after.length; ) {
+  for (let [i, j] = [0, 0]; i < before.length || j < after.length;) {
     const [old, current] = [before[i], after[j]];
     if (old && current && overlaps(old, current)) {
       const hasSameEdges = sameRange(old, current);

@@ -49,7 +49,8 @@ export function readCheckpoint(bytes: Uint8Array): Run {
   const { version, plan, progress } = JSON.parse(description) as Pick<Run, 'plan' | 'progress'> & {
     version: unknown;
   };
-  if (version !== 1 && version !== VERSION) throw problems.error('newerCheckpoint', { version, newest: VERSION });
+  if (version !== 1 && version !== VERSION)
+    throw problems.error('newerCheckpoint', { version, newest: VERSION });
   const part = (name: string) => {
     if (!tensors.has(name)) throw problems.error('damagedCheckpoint', { part: name });
     return tensors.get(name)!;

@@ -67,7 +67,10 @@ export function evaluate(labeller: Labeller, predictions: readonly Prediction[])
   let [total, tokens] = [0, 0];
   for (const { example, found, loss } of predictions) {
     const gold = example.spans.filter((span): span is Span => span.type !== null);
-    scorer.add(gold, found.filter((span) => labeller.canJudge(example, span)));
+    scorer.add(
+      gold,
+      found.filter((span) => labeller.canJudge(example, span)),
+    );
     if (loss === undefined) continue;
     total += loss;
     tokens += example.tokens.ids.length;

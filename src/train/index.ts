@@ -1,5 +1,11 @@
 import type { BackendName } from '../backends/backend.ts';
-import { type BackendChoice, browserGpu, createBackend, type GpuSource, resolveBackend } from '../backends/select.ts';
+import {
+  type BackendChoice,
+  browserGpu,
+  createBackend,
+  type GpuSource,
+  resolveBackend,
+} from '../backends/select.ts';
 import type { Problem } from '../errors.ts';
 import { writeCheckpoint } from './checkpoint.ts';
 import { type End, type LoopOptions, runLoop } from './loop.ts';
@@ -33,7 +39,10 @@ export interface TrainingOutcome {
 const CHECKPOINT_SECONDS = { afterEpoch: 2, withinEpoch: 20 };
 
 /** Trains a new model or fine-tunes one, from a request or a checkpoint, and reports on the model that results. */
-export async function trainModel(from: RunRequest | Run, options: TrainingOptions = {}): Promise<TrainingOutcome> {
+export async function trainModel(
+  from: RunRequest | Run,
+  options: TrainingOptions = {},
+): Promise<TrainingOutcome> {
   const { gpu = browserGpu, onNotice, onSnapshot, onCheckpoint } = options;
   const start = 'plan' in from ? from : await planRun(from);
   const { name: backend } = await resolveBackend(options.backend ?? 'auto', gpu);

@@ -3,7 +3,13 @@ import { parseScheme } from '../crf/scheme.ts';
 import type { Problem } from '../errors.ts';
 import type { Model } from '../model/model.ts';
 import { Labeller } from './data/examples.ts';
-import { holdOut, trainingSentences, type TrainingText, typesOf, unlabelledSentences } from './data/sentences.ts';
+import {
+  holdOut,
+  trainingSentences,
+  type TrainingText,
+  typesOf,
+  unlabelledSentences,
+} from './data/sentences.ts';
 import { problems } from './problems.ts';
 import { seededRandom } from './random.ts';
 import { hasOtherText, type Run } from './run.ts';
@@ -46,8 +52,11 @@ export async function planRun(request: RunRequest): Promise<Run> {
   const isTuning = request.base !== undefined;
   const { sentences: all, spansLeftOut } = trainingSentences(request.train);
   const { seed } = withChoices(defaultSettings(all.length, isTuning), options);
-  const { train, dev } = request.dev ? { train: all, dev: trainingSentences(request.dev).sentences } : holdOut(all, seed);
-  if (!all.some(({ spans }) => spans.some(({ type }) => isTuning || type !== null))) throw problems.error('nothingToLearn');
+  const { train, dev } = request.dev
+    ? { train: all, dev: trainingSentences(request.dev).sentences }
+    : holdOut(all, seed);
+  if (!all.some(({ spans }) => spans.some(({ type }) => isTuning || type !== null)))
+    throw problems.error('nothingToLearn');
   if (!isTuning && all.every(({ partial }) => partial)) throw problems.error('correctionsNeedModel');
   if (request.dev && dev.length === 0) throw problems.error('emptyDev');
 
@@ -63,7 +72,9 @@ export async function planRun(request: RunRequest): Promise<Run> {
   if (sentences.train.length === 0) throw problems.error('allForbidden', { model: base!.name });
 
   const settings = withChoices(defaultSettings(sentences.train.length, isTuning), options);
-  const [oldTypes, types] = [base?.tags ?? [], model.tags].map((tags) => [...parseScheme(tags).tagsOfType.keys()]);
+  const [oldTypes, types] = [base?.tags ?? [], model.tags].map((tags) => [
+    ...parseScheme(tags).tagsOfType.keys(),
+  ]);
   const newTypes = types!.filter((type) => !oldTypes!.includes(type));
   const lookalikes = base ? await findLookalikes(base, sentences.train, newTypes) : [];
   return {
@@ -109,7 +120,11 @@ function modelToTune(base: Model, train: readonly TrainingText[], { onlyMyTypes 
   return onlyMyTypes ? withOnlyTypes(model, typesOf(train)) : model;
 }
 
-function modelFromScratch(train: readonly TrainingText[], seed: number, { options = {}, embeddings }: RunRequest): Model {
+function modelFromScratch(
+  train: readonly TrainingText[],
+  seed: number,
+  { options = {}, embeddings }: RunRequest,
+): Model {
   if (embeddings && options.embedding && options.embedding !== embeddings.width) {
     throw problems.error('embeddingWidth', { expected: options.embedding, actual: embeddings.width });
   }

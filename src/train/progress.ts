@@ -14,14 +14,19 @@ const LOWEST_LOSS = -1;
 export class Divergence extends Error {}
 
 /** The progress after one more step. Throws a Divergence if that step shows one. */
-export function afterStep(run: Run, { labelledTokens: tokens, number }: PlannedStep, { losses, gradientNorm }: StepResult): Progress {
+export function afterStep(
+  run: Run,
+  { labelledTokens: tokens, number }: PlannedStep,
+  { losses, gradientNorm }: StepResult,
+): Progress {
   const { curve, pending, trend } = run.progress;
   const loss = losses.reduce((sum, value) => sum + value, 0);
   const first = trend?.first ?? loss / tokens;
   const recent = 0.9 * (trend?.recent ?? first) + (0.1 * loss) / tokens;
   // Guessing at random loses log(tags) a token.
   const ceiling = 3 * Math.max(first, Math.log(run.model.tags.length), 1);
-  const isSound = recent <= ceiling && losses.every((each) => each >= LOWEST_LOSS) && gradientNorm <= LARGEST_GRADIENT_NORM;
+  const isSound =
+    recent <= ceiling && losses.every((each) => each >= LOWEST_LOSS) && gradientNorm <= LARGEST_GRADIENT_NORM;
   if (!isSound) throw new Divergence();
 
   const sums = { loss: pending.loss + loss, tokens: pending.tokens + tokens };
@@ -42,7 +47,8 @@ export function afterEpoch(run: Run, score: Evaluation): Run {
   if (!Number.isFinite(score.loss)) throw new Divergence();
   const { epochs, bestEpoch, step } = run.progress;
   const best = epochs[bestEpoch ?? -1];
-  const isBest = !best || run.sentences.dev.length === 0 || (score.f1 - best.f1 || best.loss - score.loss) > 0;
+  const isBest =
+    !best || run.sentences.dev.length === 0 || (score.f1 - best.f1 || best.loss - score.loss) > 0;
   return {
     ...run,
     progress: {

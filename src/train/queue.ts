@@ -42,11 +42,17 @@ interface Candidate {
  * it, if it holds wording that is common in the candidates and has not been shown, and if it holds a seed.
  * Of sentences that differ only in spaces, punctuation and digits, one is offered at most.
  */
-export async function rankSentences(backend: Backend, model: Model, request: QueueRequest): Promise<number[]> {
+export async function rankSentences(
+  backend: Backend,
+  model: Model,
+  request: QueueRequest,
+): Promise<number[]> {
   const { candidates: texts, seen, seeds = [], count } = request;
   const indices = sampleOf(request);
   const labeller = await Labeller.create(model, []);
-  const examples = indices.map((index) => labeller.exampleOf({ text: texts[index]!, spans: [], partial: true }));
+  const examples = indices.map((index) =>
+    labeller.exampleOf({ text: texts[index]!, spans: [], partial: true }),
+  );
   const predictions = await predict(backend, model, labeller, examples);
   const seedsIn = (text: string) => seeds.filter((seed) => text.includes(seed));
   const candidates = indices.map((index, i): Candidate => {
@@ -56,7 +62,8 @@ export async function rankSentences(backend: Backend, model: Model, request: Que
   });
 
   const frequencies = new Map<string, number>();
-  for (const { pairs } of candidates) for (const pair of pairs) frequencies.set(pair, (frequencies.get(pair) ?? 0) + 1);
+  for (const { pairs } of candidates)
+    for (const pair of pairs) frequencies.set(pair, (frequencies.get(pair) ?? 0) + 1);
   const pairWorth = new Map([...frequencies].map(([pair, frequency]) => [pair, Math.log(1 + frequency)]));
   const seedWorth = new Map(seeds.map((seed) => [seed, SEED_BONUS]));
   function show(shown: Pick<Candidate, 'pairs' | 'seeds'>): void {
@@ -90,10 +97,14 @@ function sampleOf({ candidates, seen, seeds = [] }: QueueRequest): number[] {
   const distinct = [...candidates.keys()].filter((index) => {
     const text = candidates[index]!;
     const wording = wordingOf(text);
-    return !isBlank(wording) && text.length <= 2 * LONGEST_SENTENCE && !taken.has(wording) && taken.add(wording);
+    return (
+      !isBlank(wording) && text.length <= 2 * LONGEST_SENTENCE && !taken.has(wording) && taken.add(wording)
+    );
   });
   const mixed = shuffled(distinct, seededRandom(seen.length));
-  const seeded = seeds.flatMap((seed) => mixed.filter((index) => candidates[index]!.includes(seed)).slice(0, SENTENCES_A_SEED));
+  const seeded = seeds.flatMap((seed) =>
+    mixed.filter((index) => candidates[index]!.includes(seed)).slice(0, SENTENCES_A_SEED),
+  );
   return [...new Set([...seeded, ...mixed])].slice(0, MOST_CANDIDATES).sort((a, b) => a - b);
 }
 

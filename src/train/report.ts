@@ -20,7 +20,7 @@ export interface Report {
   dev?: { spans: number; before?: Evaluation; after?: Evaluation };
   /** The user's corrections or, with no dev set, all the labels: how many the model now follows by itself. */
   labels?: { total: number; learnt: number; missed: { text: string; type: string | null }[] };
-  /** Made-up text that the run never saw: the names that the starting model was sure of there, and how many stay. */
+  /** Made-up text that the run never saw: the names that the starting model finds there, how many stay, and how many come. */
   otherText?: { sentences: number; names: number; kept: number; added: number };
   /** What the model alone finds differently in the documents, of whose characters it read `compared`. */
   documents?: { changes: DocumentChange[]; unchanged: number; compared: number; characters: number };
@@ -29,7 +29,6 @@ export interface Report {
 export type DocumentChange = Change<Entity> & { /** By index. */ document: number };
 
 const OTHER_SENTENCES = 300;
-const SURE = 0.9;
 const MOST_CHARACTERS = 200_000;
 
 export async function reportOn(model: Model, run: Run, documents?: readonly string[]): Promise<Report> {
@@ -37,11 +36,20 @@ export async function reportOn(model: Model, run: Run, documents?: readonly stri
   const labeller = await Labeller.create(model, train);
   const backend = await createWasmBackend();
   const predictOn = (sentences: TrainingText[]) =>
-    predict(backend, model, labeller, sentences.map((sentence) => labeller.exampleOf(sentence)));
+    predict(
+      backend,
+      model,
+      labeller,
+      sentences.map((sentence) => labeller.exampleOf(sentence)),
+    );
 
   const report: Report = {};
   if (dev.length > 0) report.dev = { spans: countNames(dev) };
-  if (hasF1(run)) Object.assign(report.dev!, { before: run.progress.before, after: evaluate(labeller, await predictOn(dev)) });
+  if (hasF1(run))
+    Object.assign(report.dev!, {
+      before: run.progress.before,
+      after: evaluate(labeller, await predictOn(dev)),
+    });
   const taught = train.filter(({ partial, checked }) => partial || checked || !hasF1(run));
   if (taught.length > 0) report.labels = labelsLearnt(await predictOn(taught));
   backend.dispose();
@@ -55,7 +63,10 @@ export async function reportOn(model: Model, run: Run, documents?: readonly stri
   };
   try {
     report.otherText = await agreementOnOtherText(run, compare);
-    report.documents = await changesIn(documents ?? [...train.map(({ text }) => text), ...unlabelled], compare);
+    report.documents = await changesIn(
+      documents ?? [...train.map(({ text }) => text), ...unlabelled],
+      compare,
+    );
     return report;
   } finally {
     for (const engine of engines) engine.dispose();
@@ -73,7 +84,10 @@ function labelsLearnt(predictions: readonly Prediction[]): Report['labels'] {
           ? found.some((span) => overlaps(span, label))
           : !found.some((span) => sameRange(span, label) && [span.type, UNTYPED].includes(label.type!)),
       )
-      .map(({ start, end, type }) => ({ text: tokens.slice(tokens.starts[start]!, tokens.ends[end - 1]!), type })),
+      .map(({ start, end, type }) => ({
+        text: tokens.slice(tokens.starts[start]!, tokens.ends[end - 1]!),
+        type,
+      })),
   );
   return { total, learnt: total - missed.length, missed };
 }
@@ -84,14 +98,9 @@ async function agreementOnOtherText({ base, plan }: Run, compare: Comparison): P
   const random = seededRandom(plan.settings.seed, 4);
   const answers = await compare(Array.from({ length: OTHER_SENTENCES }, () => makeSentence(random)));
   const changes = answers.flatMap(({ before, after }) => changesBetween(before, after));
-  const isSure = (name?: Entity) => !!name && name.confidence >= SURE;
-  const names = answers.flatMap(({ before }) => before.filter(isSure)).length;
-  return {
-    sentences: OTHER_SENTENCES,
-    names,
-    kept: names - changes.filter(({ before }) => isSure(before)).length,
-    added: changes.filter(({ before, after }) => !before && (isSure(after) || plan.newTypes.includes(after!.type))).length,
-  };
+  const names = answers.flatMap(({ before }) => before).length;
+  const added = changes.filter(({ before }) => !before).length;
+  return { sentences: OTHER_SENTENCES, names, kept: names - (changes.length - added), added };
 }
 
 async function changesIn(documents: readonly string[], compare: Comparison): Promise<Report['documents']> {

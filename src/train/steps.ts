@@ -32,7 +32,8 @@ export type PlannedStep = Step & { labelledTokens: number };
  */
 function rateFactorsOf(run: Run): Step['rates'] {
   const { plan, sentences } = run;
-  if (hasOtherText(run)) return HELD_RATE_FACTORS[plan.passes > 1 && plan.newTypes.length === 0 ? 'handful' : 'more'];
+  if (hasOtherText(run))
+    return HELD_RATE_FACTORS[plan.passes > 1 && plan.newTypes.length === 0 ? 'handful' : 'more'];
   if (!plan.base || sentences.train.some(({ partial }) => !partial)) return RATE_FACTORS;
   return { ...RATE_FACTORS, recurrent: 0, crf: 0, ...(plan.newTypes.length === 0 && { dense: 0 }) };
 }
@@ -41,11 +42,17 @@ function rateFactorsOf(run: Run): Step['rates'] {
  * Gives each step from its number alone, so that a resumed run takes the same ones. `baseNetwork` runs the
  * starting model of a run that has one.
  */
-export function createSteps(run: Run, labeller: Labeller, baseNetwork?: Network): (number: number) => Promise<PlannedStep> {
+export function createSteps(
+  run: Run,
+  labeller: Labeller,
+  baseNetwork?: Network,
+): (number: number) => Promise<PlannedStep> {
   const { rate, dropout, clip, seed } = run.plan.settings;
   const [perPass, total] = [stepsPerPass(run), totalSteps(run)];
   const examples = run.sentences.train.map((sentence) => labeller.exampleOf(sentence));
-  const batchOf = baseNetwork ? heldBatches(run, labeller, examples, baseNetwork) : plainBatches(run, labeller, examples);
+  const batchOf = baseNetwork
+    ? heldBatches(run, labeller, examples, baseNetwork)
+    : plainBatches(run, labeller, examples);
   const { embedding, recurrent, dense, crf } = rateFactorsOf(run);
   let order = { pass: -1, examples };
 
@@ -76,10 +83,16 @@ type Batches = (chosen: Example[], random: Random) => Promise<Pick<Step, 'batch'
 
 function plainBatches({ plan, model }: Run, labeller: Labeller, examples: readonly Example[]): Batches {
   const disguise = plan.base ? undefined : tokenDisguise(examples, model.text.unknownId);
-  return async (chosen, random) => labeller.batchOf(disguise ? chosen.map((example) => disguise(example, random)) : chosen);
+  return async (chosen, random) =>
+    labeller.batchOf(disguise ? chosen.map((example) => disguise(example, random)) : chosen);
 }
 
-function heldBatches(run: Run, labeller: Labeller, examples: readonly Example[], baseNetwork: Network): Batches {
+function heldBatches(
+  run: Run,
+  labeller: Labeller,
+  examples: readonly Example[],
+  baseNetwork: Network,
+): Batches {
   const withOtherText = otherTextOf(run, labeller, examples);
   const oldAnswers = new OldAnswers(baseNetwork, run.base!, run.model);
   return async (chosen, random) => {

@@ -56,7 +56,8 @@ describe('zhuanming train', () => {
   });
 
   describe('from a model file', () => {
-    const TUNE = 'train drugs.jsonl --from toy.safetensors -o drugs.safetensors --backend wasm --rate 0.01'.split(' ');
+    const TUNE =
+      'train drugs.jsonl --from toy.safetensors -o drugs.safetensors --backend wasm --rate 0.01'.split(' ');
     async function folderWithBase() {
       const folder = folderWith(toyCorpus(120));
       await folder.run(...TRAIN, '--epochs', '6');

@@ -40,7 +40,10 @@ export function offsetsOf(lengths) {
 }
 
 /** Random ids and labels. No label needs a step into or out of the last tag, which a case may forbid. */
-export function randomStep(model, { lengths, partial = false, held = false, margin = 0, number = 1, ...settings }) {
+export function randomStep(
+  model,
+  { lengths, partial = false, held = false, margin = 0, number = 1, ...settings },
+) {
   const random = seededRandom(number);
   const below = (bound) => Math.floor(random() * bound);
   const offsets = offsetsOf(lengths);
@@ -60,7 +63,10 @@ export function randomStep(model, { lengths, partial = false, held = false, marg
     const total = weights.reduce((sum, weight) => sum + weight);
     return weights.map((weight) => (weight ? weight / total : UNHELD));
   };
-  const hold = held && { marginals: Float32Array.from(Array.from({ length: positions }, targets).flat()), weight: 1.5 };
+  const hold = held && {
+    marginals: Float32Array.from(Array.from({ length: positions }, targets).flat()),
+    weight: 1.5,
+  };
   const ranges = Uint32Array.from(lengths.flatMap((length, s) => [offsets[s] + margin, length - 2 * margin]));
   const batch = { offsets, ranges, channels };
   return {

@@ -34,15 +34,17 @@ async function pausedAt(step, run = start) {
 }
 
 /** WASM under another name, whose trainer passes each step through `change`. */
-const tampered = (change, changeResult = (result) => result) => async (name) => {
-  const backend = await openBackend('wasm');
-  if (name === 'wasm') return backend;
-  async function train(model, state) {
-    const trainer = await backend.train(model, state);
-    return { ...trainer, step: async (step) => changeResult(await trainer.step(change(step))) };
-  }
-  return { ...backend, train };
-};
+const tampered =
+  (change, changeResult = (result) => result) =>
+  async (name) => {
+    const backend = await openBackend('wasm');
+    if (name === 'wasm') return backend;
+    async function train(model, state) {
+      const trainer = await backend.train(model, state);
+      return { ...trainer, step: async (step) => changeResult(await trainer.step(change(step))) };
+    }
+    return { ...backend, train };
+  };
 
 describe('training', () => {
   it('learns entities, and gives an ordinary model file of the best epoch', async () => {
@@ -115,7 +117,10 @@ describe('training', () => {
     ['a negative loss', { losses: Float64Array.of(-50) }],
     ['the largest f32 as its norm', { gradientNorm: 3.4e38 }],
   ])('stops when a GPU overflows to %s, and not to a NaN', async (_, overflow) => {
-    const open = tampered((step) => step, (result) => ({ ...result, ...overflow }));
+    const open = tampered(
+      (step) => step,
+      (result) => ({ ...result, ...overflow }),
+    );
     expect((await trainOnWasm(start, { backend: 'webgpu', open })).end).toBe('diverged');
   });
 });
@@ -132,7 +137,12 @@ describe('fine-tuning', () => {
     ['labels of that type alone', onlyDrugs],
     ['corrections', onlyDrugs.map((sentence) => ({ ...sentence, partial: true }))],
   ])('learns a new type from %s, and keeps the old ones', async (_, train) => {
-    const request = { name: 'tuned', base: await bestModel(finished), train, options: { rate: 0.01, dropout: 0 } };
+    const request = {
+      name: 'tuned',
+      base: await bestModel(finished),
+      train,
+      options: { rate: 0.01, dropout: 0 },
+    };
     const { run } = await trainOnWasm(await planRun(request));
     const { before, epochs, bestEpoch } = run.progress;
     expect(before.f1).toBeLessThan(0.7);

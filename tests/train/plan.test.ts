@@ -107,7 +107,12 @@ describe('training sentences', () => {
   it('are not held out if they are corrections, or too few to score', () => {
     const corpus = toyCorpus(300);
     for (const mark of ['partial', 'checked']) {
-      expect(holdOut(corpus.map((sentence) => ({ ...sentence, [mark]: true })), 1).dev).toEqual([]);
+      expect(
+        holdOut(
+          corpus.map((sentence) => ({ ...sentence, [mark]: true })),
+          1,
+        ).dev,
+      ).toEqual([]);
     }
     expect(holdOut(corpus.slice(0, 40), 1).dev).toEqual([]);
   });

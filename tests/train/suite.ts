@@ -26,7 +26,9 @@ function pytorchStep({ ids, tags, reduction }, index) {
   const ranges = Uint32Array.from(ids.flatMap((row, s) => [offsets[s], row.length]));
   return {
     batch: { offsets, ranges, channels: [{ ids: Uint32Array.from(ids.flat()) }] },
-    bias: Float32Array.from(tags.flat().flatMap((gold) => [0, 1, 2, 3].map((tag) => (tag === gold ? 0 : -Infinity)))),
+    bias: Float32Array.from(
+      tags.flat().flatMap((gold) => [0, 1, 2, 3].map((tag) => (tag === gold ? 0 : -Infinity))),
+    ),
     reduction,
     number: index + 1,
     seed: 0,

@@ -80,8 +80,10 @@ const api = {
       snapshotSeconds: SECONDS_BETWEEN_LOOKS,
       onStart: (_, backend) => report({ backend }),
       onProgress: (progress, secondsLeft) => void report({ progress, secondsLeft }),
-      onNotice: ({ code, message }) => void (code === 'train.gpuFailed' && report({ backend: 'wasm', fault: message })),
-      onSnapshot: async (saved, endsEpoch) => report({ ...look(saved), ...(endsEpoch && (await tagSample(saved, sample))) }),
+      onNotice: ({ code, message }) =>
+        void (code === 'train.gpuFailed' && report({ backend: 'wasm', fault: message })),
+      onSnapshot: async (saved, endsEpoch) =>
+        report({ ...look(saved), ...(endsEpoch && (await tagSample(saved, sample))) }),
       onCheckpoint: (bytes) => report({ checkpoint: new Blob([bytes]) }),
     });
     await report({ ...look(run), best: trained && new Blob([trained.file]) });

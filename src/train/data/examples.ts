@@ -47,7 +47,9 @@ export class Labeller {
     this.scheme = parseScheme(model.tags);
     const { types, outside } = this.scheme;
     const allowing = (isOpen: (type: string) => boolean): number[] =>
-      types.map((type, tag) => (outside === undefined || tag === outside || (type !== '' && isOpen(type)) ? 0 : -Infinity));
+      types.map((type, tag) =>
+        outside === undefined || tag === outside || (type !== '' && isOpen(type)) ? 0 : -Infinity,
+      );
     this.background = { whole: allowing((type) => !this.isLabelled(type)), checked: allowing(() => false) };
   }
 
@@ -94,7 +96,9 @@ export class Labeller {
 
   /** Whether the labels say if a found span is right. */
   canJudge({ spans, partial, checked }: Example, found: Span): boolean {
-    return checked || spans.some((label) => overlaps(label, found)) || (!partial && this.isLabelled(found.type));
+    return (
+      checked || spans.some((label) => overlaps(label, found)) || (!partial && this.isLabelled(found.type))
+    );
   }
 
   private isLabelled(type: string): boolean {
@@ -111,7 +115,9 @@ export class Labeller {
       const isUntyped = type === UNTYPED && !scheme.tagsOfType.has(type);
       bias.fill(isUntyped ? -Infinity : 0, start * tagCount, end * tagCount);
       for (const anyType of isUntyped ? scheme.tagsOfType.keys() : []) {
-        tagsOfSpan(anyType, end - start, scheme)?.forEach((tag, i) => (bias[(start + i) * tagCount + tag] = 0));
+        tagsOfSpan(anyType, end - start, scheme)?.forEach(
+          (tag, i) => (bias[(start + i) * tagCount + tag] = 0),
+        );
       }
     }
     constrain(bias, spans, scheme);

@@ -45,7 +45,12 @@ function* cut({ text, spans, partial, checked }: TrainingText): Generator<Traini
     for (let span; (span = spans[next]) && span.start < end; next++) {
       own.push({ start: span.start - start, end: span.end - start, type: span.type });
     }
-    yield { text: characters.slice(start, end).join(''), spans: own, ...(partial && { partial }), ...(checked && { checked }) };
+    yield {
+      text: characters.slice(start, end).join(''),
+      spans: own,
+      ...(partial && { partial }),
+      ...(checked && { checked }),
+    };
     start = end;
   }
 }
@@ -68,7 +73,9 @@ const MOST_UNLABELLED = 2000;
 
 /** A sample of the sentences that the partial texts say nothing of. */
 export function unlabelledSentences(texts: readonly TrainingText[], seed: number): string[] {
-  const pieces = texts.filter(({ partial, spans }) => partial && spans.length === 0).flatMap((text) => [...cut(text)]);
+  const pieces = texts
+    .filter(({ partial, spans }) => partial && spans.length === 0)
+    .flatMap((text) => [...cut(text)]);
   const distinct = new Set(pieces.map(({ text }) => text).filter((text) => !isBlank(text)));
   return shuffled([...distinct], seededRandom(seed, 3)).slice(0, MOST_UNLABELLED);
 }

@@ -23,7 +23,9 @@ export class OldAnswers {
     this.scheme = parseScheme(model.tags);
     const { types, roles } = this.oldScheme;
     this.successors = base.tags.map((name, tag) =>
-      model.tags.includes(name) ? model.tags.indexOf(name) : tagWithRole(this.scheme, types[tag]!, roles[tag]!),
+      model.tags.includes(name)
+        ? model.tags.indexOf(name)
+        : tagWithRole(this.scheme, types[tag]!, roles[tag]!),
     );
   }
 
@@ -53,13 +55,13 @@ export class OldAnswers {
     const bias = new Float32Array(batch.offsets.at(-1)! * oldTags); // [positions, old tags]
     examples.forEach(({ tokens, spans }, sentence) => {
       const first = batch.firstTokens[sentence]!;
-      const known = spans.map((span) => (this.oldScheme.tagsOfType.has(span.type!) ? span : { ...span, type: null }));
+      const known = spans.map((span) =>
+        this.oldScheme.tagsOfType.has(span.type!) ? span : { ...span, type: null },
+      );
       constrain(bias.subarray(first * oldTags, (first + tokens.ids.length) * oldTags), known, this.oldScheme);
     });
     const emissions = this.network.emit(batch);
-    return this.network
-      .decode(emissions, ['marginals', 'logZ'], { bias })
-      .finally(() => emissions.dispose());
+    return this.network.decode(emissions, ['marginals', 'logZ'], { bias }).finally(() => emissions.dispose());
   }
 
   /** One position's targets [tags]. The probability of an open or dropped type goes to O. */

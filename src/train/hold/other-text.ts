@@ -19,7 +19,11 @@ const FEWEST_OTHER_SENTENCES = 8;
 /** The share of them that are the user's own, where the rest can be made up. */
 const OWN_SHARE = 0.25;
 
-export function otherTextOf({ base, plan, sentences }: Run, labeller: Labeller, taught: readonly Example[]): OtherText {
+export function otherTextOf(
+  { base, plan, sentences }: Run,
+  labeller: Labeller,
+  taught: readonly Example[],
+): OtherText {
   const makeSentence = madeUpText(base!);
   const findCorrectedNames = nameFinder(taught.filter(({ partial, checked }) => partial || checked));
   const { unlabelled } = sentences;
@@ -43,7 +47,10 @@ export function otherTextOf({ base, plan, sentences }: Run, labeller: Labeller, 
   return (labelled, random) => {
     const count = Math.max(FEWEST_OTHER_SENTENCES, plan.settings.batchSize);
     // A few sentences of the user's would otherwise come up at every step.
-    const own = Math.min(makeSentence ? Math.round(count * OWN_SHARE) : count, Math.ceil(unlabelled.length / 4));
+    const own = Math.min(
+      makeSentence ? Math.round(count * OWN_SHARE) : count,
+      Math.ceil(unlabelled.length / 4),
+    );
     const pick = () => unlabelled[Math.floor(random() * unlabelled.length)]!;
     const others = [
       ...Array.from({ length: own }, () => held(exampleOf(pick()), openInOwnText)),

@@ -38,7 +38,11 @@ export function withOnlyTypes(model: Model, wanted: readonly string[]): Model {
   return {
     ...model,
     tags: kept(model.tags),
-    dense: model.dense.with(-1, { activation, weight: stack(kept(rowsOf(weight))), bias: Float32Array.from(kept(bias)) }),
+    dense: model.dense.with(-1, {
+      activation,
+      weight: stack(kept(rowsOf(weight))),
+      bias: Float32Array.from(kept(bias)),
+    }),
     crf: crfWeightsOf({ transitions: kept(transitions).map(kept), start: kept(start), end: kept(end) }),
   };
 }

@@ -46,7 +46,9 @@ export async function findLookalikes(
     return [...new Set(foundAs)].flatMap((oldType) => {
       const matches = foundAs.filter((other) => other === oldType).length;
       const isPlain = matches >= Math.max(FEWEST_MATCHES, MATCHING_SHARE * foundAs.length);
-      return oldType && isPlain && !labelledTypes.includes(oldType) ? { type, oldType, matches, spans: foundAs.length } : [];
+      return oldType && isPlain && !labelledTypes.includes(oldType)
+        ? { type, oldType, matches, spans: foundAs.length }
+        : [];
     });
   });
 }

@@ -53,7 +53,11 @@ export function extendTags(tags: readonly string[], examples: readonly Example[]
     );
   if (missing.length === 0) return [...tags];
   if (tags.length + missing.length > LIMITS.tags) {
-    throw problems.error('tooManyTags', { types: needed.size, tags: tags.length + missing.length, limit: LIMITS.tags });
+    throw problems.error('tooManyTags', {
+      types: needed.size,
+      tags: tags.length + missing.length,
+      limit: LIMITS.tags,
+    });
   }
   const typed = tags.map((tag, i) =>
     scheme.types[i] === UNTYPED && tag.length === 1 ? `${tag}-${UNTYPED}` : tag,

@@ -38,7 +38,11 @@ export async function readWord2vec(
       }
       width ||= vector.length;
       if (vector.length !== width) {
-        throw problems.error('vectorLength', { token, expected: width, actual: vector.length }, { file: name, line: number });
+        throw problems.error(
+          'vectorLength',
+          { token, expected: width, actual: vector.length },
+          { file: name, line: number },
+        );
       }
       if (!vectors.has(token)) vectors.set(token, vector);
     }

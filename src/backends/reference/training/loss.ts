@@ -88,7 +88,12 @@ function addExpectations(
 }
 
 /** One position's part of a hold. Each array is [tags]. */
-function addPull(dEmissions: Float64Array, marginals: Float64Array, targets: Float32Array, scale: number): void {
+function addPull(
+  dEmissions: Float64Array,
+  marginals: Float64Array,
+  targets: Float32Array,
+  scale: number,
+): void {
   const held = [...targets.keys()].filter((tag) => targets[tag] !== UNHELD);
   const share = held.reduce((sum, tag) => sum + marginals[tag]!, 0);
   for (const tag of held) dEmissions[tag]! += scale * (marginals[tag]! - targets[tag]! * share);
@@ -123,13 +128,16 @@ export function lossAndGradients(
     const seen = (rows: Rows) => rows.slice(start - first, start - first + length);
     const dEmissions = latest().map(() => new Float64Array(tags));
     const emissions = seen(latest());
-    const cellsAt = (table: Float32Array, t: number) => table.subarray((start + t) * tags, (start + t + 1) * tags);
+    const cellsAt = (table: Float32Array, t: number) =>
+      table.subarray((start + t) * tags, (start + t + 1) * tags);
     const biased = emissions.map((row, t) => row.map((score, tag) => score + cellsAt(step.bias, t)[tag]!));
     const all = addExpectations(parameters, layout.crf, emissions, seen(dEmissions), scale);
     const allowed = addExpectations(parameters, layout.crf, biased, seen(dEmissions), -scale);
     if (step.hold) {
       const { marginals: targets, weight } = step.hold;
-      seen(dEmissions).forEach((row, t) => addPull(row, all.marginals[t]!, cellsAt(targets, t), scale * weight));
+      seen(dEmissions).forEach((row, t) =>
+        addPull(row, all.marginals[t]!, cellsAt(targets, t), scale * weight),
+      );
     }
     passes.reduceRight<Rows>((gradient, pass) => pass.back(gradient), dEmissions);
     return all.logZ - allowed.logZ;

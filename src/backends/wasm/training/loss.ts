@@ -87,7 +87,8 @@ function addPull(
     for (let tag = 0; tag < tags; tag++) if (targets[first + tag] !== UNHELD) share += marginals[row + tag]!;
     for (let tag = 0; tag < tags; tag++) {
       const target = targets[first + tag]!;
-      if (target !== UNHELD) dEmissions[row + tag]! += scale * weight * (marginals[row + tag]! - target * share);
+      if (target !== UNHELD)
+        dEmissions[row + tag]! += scale * weight * (marginals[row + tag]! - target * share);
     }
   }
 }
