@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import type { BackendChoice } from '../src/backends/select.ts';
 import { createWasmBackend } from '../src/backends/wasm/index.ts';
-import { nodePlatform } from '../src/cli/platform.ts';
+import { nodePlatform } from '../src/library/node-platform.ts';
 import type { Span } from '../src/crf/spans.ts';
 import { tagTexts } from '../src/document/pipeline.ts';
 import { Engine } from '../src/engine/engine.ts';
