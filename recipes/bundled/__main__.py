@@ -2,44 +2,64 @@
 
 import argparse
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 
 from .corpora import WORDS
-from .export import export
+from .lexicon import group_types
+from .model_file import read_model, write_model
 from .recipe import Recipe
+from .stages import SCHEDULES, train_base, train_everyday, train_self_taught, train_words
 
 SUMMARIES = {
-    "ner": "Finds people, places and organisations, as the MSRA corpus labels them.",
+    "ner": "Finds people, places and organisations in news, judgments, chat, reviews and fiction.",
     "words": "Cuts text into words and gives their parts of speech, by Peking University's standard.",
 }
 
 
-def main() -> None:
+def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Trains a bundled model, or resumes its training.")
-    parser.add_argument("model", choices=SUMMARIES, help="words continues from ner, so it trains both")
+    parser.add_argument("model", choices=SUMMARIES)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the model file to write")
+    parser.add_argument("--from", dest="start", type=Path, help="a model file to stand for the base stage")
     parser.add_argument("--run", type=Path, default=Path("runs"), help="where checkpoints are kept")
-    parser.add_argument("--ner-epochs", type=int, default=18)
-    parser.add_argument("--words-epochs", type=int, default=12)
+    for stage, schedule in SCHEDULES.items():
+        parser.add_argument(f"--{stage}-epochs", dest=stage, metavar="N", type=int, default=schedule.epochs)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--float32", action="store_true", help="leave the weights unquantised")
-    args = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = _parse_arguments()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
+    schedules = {stage: replace(schedule, epochs=vars(args)[stage]) for stage, schedule in SCHEDULES.items()}
 
+    saved = read_model(args.start) if args.start else None
     recipe = Recipe(args.data, args.run, args.seed)
-    recipe.train_ner(args.ner_epochs)
-    head, corpus, measured_on = recipe.network.ner, "msra", "msra/dev"
+    if saved:
+        recipe.start(saved.tables, saved)
+    else:
+        train_base(recipe, schedules["base"])
+
+    card: dict[str, object] = {"summary": SUMMARIES[args.model]}
     if args.model == "words":
-        recipe.train_words(args.words_epochs)
-        head, corpus, measured_on = recipe.network.words, WORDS, "pd1998/dev"
-    recall = round(recipe.score(corpus).recall, 2)
-    card = {"summary": SUMMARIES[args.model], "recall": recall, "measuredOn": measured_on}
-    export(args.output, args.model, card, recipe.tables, recipe.network, head, int8=not args.float32)
+        train_words(recipe, schedules[WORDS])
+        head = recipe.network.words
+        card |= {"recall": round(recipe.score(WORDS).recall, 2), "measuredOn": "pd1998/dev"}
+    else:
+        train_everyday(recipe, schedules["everyday"])
+        train_self_taught(recipe, schedules["self-taught"])
+        head = recipe.network.ner
+        card |= {"recall": round(recipe.score("everyday").recall, 2), "measuredOn": "everyday/dev"}
+        card["wordGroupTypes"] = group_types(recipe.tables.words, recipe.lexicon)
+    write_model(args.output, args.model, card, recipe.tables, recipe.network, head, int8=not args.float32)
 
 
 if __name__ == "__main__":

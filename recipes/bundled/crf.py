@@ -43,6 +43,11 @@ class Crf(nn.Module):
         scores = self.weights.masked_fill(~self.legal, -torch.inf)
         return scores[:-1, :-1], scores[-1, :-1], scores[:-1, -1]
 
+    def load_scores(self, transitions: Tensor, start: Tensor, end: Tensor) -> None:
+        weights = self.weights.data
+        weights[:-1, :-1], weights[-1, :-1], weights[:-1, -1] = transitions, start, end
+        weights.masked_fill_(~self.legal, 0)
+
     def _exponentiate(self, emissions: Tensor) -> tuple[Floats, Floats]:
         transitions, start, end = (scores.detach().double() for scores in self.scores())
         scores = emissions.detach().double()

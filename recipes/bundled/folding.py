@@ -1,4 +1,4 @@
-"""The folding table: width, digits, script and look-alikes, one character for one."""
+"""The folding table: width, digits, script, look-alikes and emoji, one character for one."""
 
 import unicodedata
 from functools import cache
@@ -12,6 +12,8 @@ RADICALS = (
     "⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻪黾⻫齐⻬齐⻭齿⻮齿⻯龙⻰龙⻱龟⻲龟⻳龟"
 )
 LOOK_ALIKES = "•·・·‧·∙·⋅·･·「“」”『‘』’─—―—–-⋯…〇○著着妳你牠它戶户"
+EMOJI = "😂"  # stands for them all, so that no rare one is taken for a rare character of a name
+EMOJI_BLOCKS = (range(0x2600, 0x27C0), range(0x1F1E6, 0x1F200), range(0x1F300, 0x1FB00), [0xFE0F])
 
 
 def _opencc(table: str) -> list[tuple[str, list[str]]]:
@@ -38,6 +40,7 @@ def folding_table() -> dict[int, int]:
     pairs = RADICALS + LOOK_ALIKES
     step |= dict(zip(pairs[::2], pairs[1::2], strict=True))
     step |= dict.fromkeys("123456789", "0")
+    step |= {chr(code): EMOJI for block in EMOJI_BLOCKS for code in block}
 
     def resolve(character: str) -> str:
         chain = [character]

@@ -19,7 +19,12 @@ TYPES = ("PER", "LOC", "ORG")
 ENTITY_TAGS = ["O", *(f"{role}-{kind}" for kind in TYPES for role in "BIES")]
 PLACE_TAGS = np.array([tag.endswith("LOC") for tag in ENTITY_TAGS])
 
-# Where MSRA's convention and the modern corpora's are known to part.
+# Where the conventions are known to part.
+REDACTION = re.compile("某+|×+")
+NAMELESS_BODIES = re.compile(
+    "[省市县区乡镇村][委府]|[本省市县区乡镇村]?(公司|(人民)?(法院|检察院|医院|政府)|公安局|纪委|党委|[党团]支部|委会|常委会)"
+    "|[省市县区](人大(常委会)?|政协|..局)"
+)
 SHORT_PLACES = "中美英法德日俄苏韩朝印越泰意澳加欧亚非华台港京津沪渝粤闽浙赣湘鄂豫鲁晋冀陕川滇黔桂琼藏疆蒙"
 LISTED_PLACES = ("cedict place", "division", "short province", "short city")
 UNSETTLED_TYPES = ("book", "movie", "game", "TITLE")  # MSRA labels names inside them
@@ -34,6 +39,7 @@ class Example:
     shipped: Mask | None = None  # for the output layer that ships
     own: Mask | None = None  # for that layer with the corpus's correction
     words: NDArray[np.int64] | None = None  # [time], indices of word tags
+    genre: str = ""
 
 
 def spell(span: Span, inner: str) -> list[str]:
@@ -58,6 +64,20 @@ def _word_tags(sentence: Sentence) -> list[str]:
     return [tag for word in sentence.words for tag in spell(word, "M")]
 
 
+def _reconcile_msra(text: str, entities: list[Span]) -> Example:
+    """Everyday's convention is MSRA's, except that 王某 is whole and a body with no name is nothing."""
+    names, nameless = [], []
+    for span in entities:
+        if NAMELESS_BODIES.fullmatch(text[span.start : span.end]):
+            nameless.append(span)
+        elif span.type == "PER" and (redacted := REDACTION.match(text, span.end)):
+            names.append(span._replace(end=redacted.end()))
+        else:
+            names.append(span)
+    allowed = entity_mask(len(text), names) | entity_mask(len(text), names + nameless)
+    return Example(text, "msra", tuple(names), shipped=allowed)
+
+
 class Labeller:
     def __init__(self, data: Path, sentences: list[Sentence], lexicon: list[Entry]) -> None:
         types = json.loads((data / "types.json").read_text("utf-8"))
@@ -75,8 +95,10 @@ class Labeller:
     def example(self, sentence: Sentence) -> Example:
         text, corpus, entities = sentence.text, sentence.corpus, self.entities(sentence)
         gold = entity_mask(len(text), entities)
+        if corpus == "everyday":
+            return Example(text, corpus, tuple(entities), shipped=gold, genre=sentence.genre)
         if corpus == "msra":
-            return Example(text, corpus, tuple(entities), shipped=gold)
+            return _reconcile_msra(text, entities)
         if corpus == "pd1998":  # MSRA has plenty of such text, so its labels stay apart
             ids = [self.word_ids.get(tag, -1) for tag in _word_tags(sentence)]
             words = np.array(ids) if ids and min(ids) >= 0 else None
@@ -84,7 +106,7 @@ class Labeller:
         return Example(text, corpus, tuple(entities), self._reconcile(sentence, gold), gold)
 
     def _reconcile(self, sentence: Sentence, gold: Mask) -> Mask:
-        """The gold labels, opened up wherever MSRA's labellers might have chosen otherwise."""
+        """The gold labels, opened up wherever the shipped convention might have chosen otherwise."""
         text, allowed = sentence.text, gold.copy()
         for start in range(len(text)):
             for end in range(start + 1, min(start + 6, len(text)) + 1):

@@ -13,6 +13,8 @@ from .tables import Tables
 CHARACTER_WIDTH, BIGRAM_WIDTH, WORD_WIDTH = 96, 24, 64
 UNITS, LAYERS = 128, 2
 DROPOUT = 0.25
+# bfloat16 doubles the speed where the processor has it, and is many times slower where it does not.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class PretrainedEmbedding(nn.Module):
@@ -23,6 +25,11 @@ class PretrainedEmbedding(nn.Module):
         self.vectors = vectors / vectors.shape[1] ** 0.5  # [rows, pretrained width]
         self.projection = nn.Parameter(0.4 * torch.randn(vectors.shape[1], width))
         self.free = nn.Parameter(torch.zeros(len(vectors), width))
+
+    def start_from_vectors(self) -> None:
+        """Makes the table equal to the vectors, for when they are a trained model's own."""
+        width = len(self.projection)
+        self.projection.data = torch.eye(width) * width**0.5
 
     def forward(self, ids: Tensor) -> Tensor:
         fixed = functional.embedding(ids, self.vectors) @ self.projection
@@ -64,7 +71,7 @@ class Network(nn.Module):
         characters, bigrams, rows, offsets = map(torch.from_numpy, features)
         words = self.word_list(rows, offsets).unflatten(0, characters.shape)
         x = torch.cat([self.characters(characters), self.bigrams(bigrams), words], 2)
-        with torch.autocast("cpu", enabled=self.training):  # bfloat16 doubles the speed
+        with torch.autocast("cpu", enabled=self.training and HAS_BFLOAT16):
             for layer in self.layers:
                 x = layer(self._drop(x))[0]
         return self._drop(x).float()

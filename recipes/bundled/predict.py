@@ -1,16 +1,15 @@
-"""Runs the network without training it: dev scores, and labels for unlabelled text."""
+"""Runs the network without training it: dev scores, and emissions for unlabelled text."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from .corpora import UNLABELLED, Span
+from .corpora import Sentence, Span
 from .features import Featuriser
-from .labels import ENTITY_TAGS, Example, read_spans
+from .labels import read_spans
 from .network import Head, Network
 
 Gold = list[tuple[str, list[Span]]]
@@ -55,20 +54,8 @@ def score(network: Network, head: Head, featurise: Featuriser, gold: Gold) -> Sc
     return Score(2 * right / (found + expected), right / expected)
 
 
-def self_label(network: Network, featurise: Featuriser, texts: list[str]) -> list[Example]:
-    """Fixes the tags that the model is sure of, and leaves the rest open.
-
-    On new text it misses more names than it invents, so O needs more certainty than a name does.
-    """
-    sure = np.array([0.97 if tag == "O" else 0.7 for tag in ENTITY_TAGS])
-    examples = []
-    for batch, emissions in _emit(network, network.ner, featurise, texts):
-        certain = network.ner.crf.marginals(emissions) > sure  # [time, batch, tags]
-        allowed = certain | ~certain.any(2, keepdims=True)
-        for row, tags in enumerate(network.ner.crf.decode(emissions)):
-            path = [ENTITY_TAGS.index(tag) for tag in tags]
-            mask = allowed[:, row].copy()
-            if mask[range(len(path)), path].all():  # so at least one legal path is allowed
-                names = (s for s in read_spans(tags) if certain[s.start : s.end, row].any(1).all())
-                examples.append(Example(texts[batch[row]], UNLABELLED, tuple(names), mask))
-    return examples
+def emissions_of(network: Network, featurise: Featuriser, sentences: list[Sentence]) -> list[Tensor]:
+    """For the entity tags; each [time, tags]."""
+    batches = _emit(network, network.ner, featurise, [sentence.text for sentence in sentences])
+    by_index = {index: emissions[:, row] for batch, emissions in batches for row, index in enumerate(batch)}
+    return [by_index[index] for index in range(len(sentences))]

@@ -1,7 +1,7 @@
-"""What both models look text up in: vocabulary, bigrams and word list, with BERT's vectors."""
+"""What both models look text up in: vocabulary, bigrams and word list, with their starting vectors."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -21,8 +21,20 @@ class Tables:
     characters: list[str]  # the unknown token first
     bigrams: list[str]
     words: list[tuple[str, int]]  # a word and one of its groups
-    character_vectors: Tensor  # [characters, 256]
-    bigram_vectors: Tensor  # [1 + bigrams, 128]
+    character_vectors: Tensor  # [characters, width]
+    bigram_vectors: Tensor  # [1 + bigrams, width]
+
+    def with_words(self, entries: list[Entry]) -> "Tables":
+        """Gives each class a new group. Words that are spelt with an unknown character are left out."""
+        first, known = 1 + max(group for _, group in self.words), set(self.characters)
+        groups = {kind: index for index, kind in enumerate(sorted({kind for _, kind in entries}), first)}
+        added = [(word, groups[kind]) for word, kind in entries if known.issuperset(word)]
+        return replace(self, words=sorted(self.words + added))
+
+    def with_bigrams(self, pairs: list[str]) -> "Tables":
+        """Each starts with the unknown bigram's vector, so that a trained model's answers stay the same."""
+        vectors = torch.cat([self.bigram_vectors, self.bigram_vectors[0].expand(len(pairs), -1)])
+        return replace(self, bigrams=self.bigrams + pairs, bigram_vectors=vectors)
 
 
 def _is_clustered(word: str, kind: str) -> bool:

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Callable
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,13 @@ from .predict import BATCH_CHARACTERS, equal_length_batches
 
 WARM_UP_EPOCHS = 0.1
 WEIGHT_DECAY = 0.05
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    rate: float  # at its peak, from which it falls to 0
+    word_weight: float = 0  # of the loss on words and parts of speech
 
 
 def _loss(network: Network, states: Tensor, batch: list[Example], word_weight: float) -> Tensor:
@@ -43,12 +51,10 @@ def train(
     examples_for: Callable[[int, random.Random], list[Example]],
     report: Callable[[], str],
     checkpoint: Path,
-    *,
-    epochs: int,
-    rate: float,
-    word_weight: float,
+    schedule: Schedule,
     seed: int,
 ) -> None:
+    epochs, rate, word_weight = astuple(schedule)
     sparse = [network.characters.free, network.bigrams.free]
     dense = [p for p in network.parameters() if all(p is not table for table in sparse)]
     optimisers = [
@@ -74,7 +80,9 @@ def train(
             batch = [examples[index] for index in indices]
             states = network(featurise([example.text for example in batch], noise))
             _loss(network, states, batch, word_weight).backward()
-            torch.nn.utils.clip_grad_norm_(dense, 0.25)
+            if not torch.nn.utils.clip_grad_norm_(dense, 0.25).isfinite():
+                network.zero_grad()  # a variation left some partial labels with no legal path
+                continue
             elapsed = epoch + step / len(batches)
             for optimiser in optimisers:
                 scale = min(elapsed / WARM_UP_EPOCHS, 1 - elapsed / epochs)

@@ -1,0 +1,133 @@
+"""The stages of training: what each starts from, what it reads, and for how long.
+
+base → everyday → self-taught gives ner, and base → words gives words.
+"""
+
+import random
+from dataclasses import replace
+
+import torch
+
+from . import english
+from .bert import Bert
+from .corpora import WORDS, read_everyday_text, read_reference_text
+from .harvest import company_names, harvest_bigrams, harvest_names, private_names
+from .labels import Example
+from .model_file import SavedModel, read_model, write_model
+from .predict import emissions_of
+from .recipe import Readings, Recipe
+from .selection import Selection
+from .self_training import Prediction, predict, with_hints
+from .tables import build_tables
+from .train import Schedule
+
+SCHEDULES = {
+    "base": Schedule(epochs=18, rate=4e-3, word_weight=0.3),
+    "everyday": Schedule(epochs=6, rate=3e-3),
+    "self-taught": Schedule(epochs=8, rate=2.5e-3),
+    WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
+}
+
+BASE_READINGS: Readings = {
+    "msra": (1, 1),
+    "pd1998": (0.5, 0.5),
+    "uner-simplified": (2, 2),
+    "cluener": (1, 1),
+    "weibo": (2, 2),
+    "resume": (0.3, 0.3),
+}
+EVERYDAY_READINGS: Readings = {
+    "everyday": (1, 0.5),
+    "msra": (0.35, 0.1),
+    "uner-simplified": (0.5, 0.3),
+    "cluener": (0.2, 0.1),
+    "weibo": (1.5, 0.7),
+    "resume": (0.1, 0.1),
+}
+SELF_TAUGHT_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.9, 0.35), "msra": (0.75, 0.2)}
+
+REFERENCE_SHARE = 0.25  # of Wikipedia and the headlines, in each epoch of the second half of base
+SHORT_LINES = 6000  # an epoch
+SELF_LABELLED_CHARACTERS = {  # an epoch
+    "news": 280_000,
+    "finance": 220_000,
+    "social": 220_000,
+    "classics": 280_000,
+    "fiction": 150_000,
+    "reviews": 100_000,
+    "chat": 50_000,
+    "legal": 50_000,
+    "clinical": 15_000,
+}
+
+
+def train_base(recipe: Recipe, schedule: Schedule) -> None:
+    """From nothing, on the corpora that people labelled."""
+    unlabelled = recipe.cached("reference-text", lambda: read_reference_text(recipe.data))
+    text = [sentence for sentence in recipe.sentences if sentence.corpus in BASE_READINGS] + unlabelled
+    torch.manual_seed(recipe.seed)
+    recipe.start(recipe.cached("tables", lambda: build_tables(text, recipe.lexicon, Bert())))
+
+    def examples_for(epoch: int, rng: random.Random) -> list[Example]:
+        examples = recipe.read(BASE_READINGS, rng)
+        if epoch > schedule.epochs / 2:
+            sentences = [sentence for sentence in unlabelled if rng.random() < REFERENCE_SHARE]
+            emissions = emissions_of(recipe.network, recipe.featurise, sentences)
+            examples += [
+                p.example for p in predict(recipe.network.ner.crf, sentences, emissions) if p.example
+            ]
+        return recipe.augment.all(examples, rng)
+
+    recipe.train("base", schedule, examples_for)
+
+
+def train_words(recipe: Recipe, schedule: Schedule) -> None:
+    """Best after base, whose encoder has learnt words on the side."""
+    examples = [Example(e.text, WORDS, words=e.words) for e in recipe.examples if e.words is not None]
+    recipe.train(WORDS, schedule, lambda _, rng: recipe.augment.all(examples, rng))
+
+
+def _snapshot(recipe: Recipe) -> SavedModel:
+    path = recipe.run / "snapshot.safetensors"
+    write_model(path, "ner", {}, recipe.tables, recipe.network, recipe.network.ner, int8=False)
+    return read_model(path)
+
+
+def _varied(recipe: Recipe, examples: list[Example], rng: random.Random) -> list[Example]:
+    return recipe.augment.all(examples, rng) + [recipe.augment.short_line(rng) for _ in range(SHORT_LINES)]
+
+
+def train_everyday(recipe: Recipe, schedule: Schedule) -> None:
+    """Learns the everyday corpus and its convention, and adds English words to the word list."""
+    saved = _snapshot(recipe)
+    recipe.start(saved.tables.with_words(english.word_list()), saved)
+    recipe.train(
+        "everyday", schedule, lambda _, rng: _varied(recipe, recipe.read(EVERYDAY_READINGS, rng), rng)
+    )
+
+
+def train_self_taught(recipe: Recipe, schedule: Schedule) -> None:
+    """The model labels plain text, and then learns from those labels, with other names in their places."""
+
+    def label() -> list[Prediction]:
+        sentences = recipe.cached("everyday-text", lambda: read_everyday_text(recipe.data))
+        crf, emissions = recipe.network.ner.crf, emissions_of(recipe.network, recipe.featurise, sentences)
+        first = predict(crf, sentences, emissions)
+        second = predict(crf, sentences, with_hints(first, emissions))
+        return [replace(b, was_corrected=a.spans != b.spans) for a, b in zip(first, second, strict=True)]
+
+    predictions = recipe.cached("self-labelled", label)
+    private = private_names(recipe.sentences, predictions)
+    saved = _snapshot(recipe)
+    text = [s for s in recipe.sentences if s.corpus == "everyday"] + [p.sentence for p in predictions]
+    names = harvest_names(predictions, private) + company_names(recipe.data, private)
+    recipe.lexicon += names
+    tables = saved.tables.with_words(names)
+    recipe.start(tables.with_bigrams(harvest_bigrams(text, tables, private)), saved)
+    selection = Selection(predictions, recipe.examples)
+
+    def examples_for(_: int, rng: random.Random) -> list[Example]:
+        examples = recipe.read(SELF_TAUGHT_READINGS, rng) + selection.draw(SELF_LABELLED_CHARACTERS, rng)
+        return _varied(recipe, examples, rng)
+
+    recipe.train("self-taught", schedule, examples_for)
