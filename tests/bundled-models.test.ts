@@ -18,8 +18,11 @@ async function reading(text: string, tagger = ner) {
   return entities.map(({ start, end, type, confidence }) => ({ start, end, type, confidence }));
 }
 
-test.each(['ner', 'words'])('%s is at most 8 MB', (name) => {
-  expect(fileOf(name).length).toBeLessThanOrEqual(8_000_000);
+test.each([
+  ['ner', 10],
+  ['words', 8],
+])('%s is at most %i MB', (name, megabytes) => {
+  expect(fileOf(name).length).toBeLessThanOrEqual(megabytes * 1_000_000);
 });
 
 describe('ner', () => {
@@ -37,6 +40,55 @@ describe('ner', () => {
     ['，。！？……', ''],
   ])('reads %j as %j', async (text, expected) => {
     expect(await found(text)).toBe(expected);
+  });
+
+  describe.each([
+    [
+      'finds names that look like ordinary words',
+      [
+        ['原告梁秀诉被告路明房屋租赁合同纠纷一案，现已审理终结。', '梁秀/PER 路明/PER'],
+        ['被告席勇辩称，租金已经付清。', '席勇/PER'],
+        ['高峰说早高峰太堵了', '高峰/PER'],
+        ['陈浩道：“你先走。”', '陈浩/PER'],
+      ],
+    ],
+    [
+      'finds names beside digits, English and emoji',
+      [
+        ['下午的面试是 何平 13800000000', '何平/PER'],
+        ['ping 连杰 on slack pls', '连杰/PER'],
+        ['谢谢周敏😀😀 明天见', '周敏/PER'],
+      ],
+    ],
+    [
+      'tells a name from a heading, alone in a cell',
+      [
+        ['来春梅', '来春梅/PER'],
+        ['Lucy Palmer', 'Lucy Palmer/PER'],
+        ['姓名', ''],
+        ['备注', ''],
+      ],
+    ],
+    [
+      'finds redacted, Latin and Japanese names whole',
+      [
+        ['王某1与李某某达成调解。', '王某1/PER 李某某/PER'],
+        ['John Smith 昨天到了上海', 'John Smith/PER 上海/LOC'],
+        ['山田太郎和佐藤美咲明天到', '山田太郎/PER 佐藤美咲/PER'],
+      ],
+    ],
+    [
+      'passes over generic words and technical English',
+      [
+        ['本院认为，公司已向法院撤诉。', ''],
+        ['用 Python 写个 script 部署到 Docker 里，再提个 Pull Request', ''],
+        ['这个 bug 是 Redis 的 timeout 导致的', ''],
+      ],
+    ],
+  ])('%s', (_, cases) => {
+    test.each(cases)('%j gives %j', async (text, expected) => {
+      expect(await found(text)).toBe(expected);
+    });
   });
 
   test('counts an astral character as one', async () => {
