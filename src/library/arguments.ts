@@ -1,8 +1,9 @@
 // JavaScript callers have no compiler, so each argument is checked, with a message that names the fix.
 import { BACKEND_NAMES } from '../backends/backend.ts';
-import type { DictionaryEntry } from '../engine/types.ts';
+import type { Correction, DictionaryEntry } from '../engine/types.ts';
 import { parseDictionary } from '../formats/dictionary.ts';
 import { PATTERN_TYPES } from '../patterns/index.ts';
+import { codePointLength } from '../text/offsets.ts';
 import { isBlank } from '../text/tokens.ts';
 import type { ExplainOptions, TaggerOptions, TagOptions } from './types.ts';
 
@@ -101,6 +102,19 @@ export function checkOptions(
   }
 }
 
+export function checkCorrections(text: string, corrections?: readonly Correction[]): void {
+  if (corrections === undefined) return;
+  check('corrections', corrections, RANGES);
+  const length = codePointLength(text);
+  const isInPlace = ({ start, end }: Correction, i: number): boolean =>
+    start >= (corrections[i - 1]?.end ?? 0) && end <= length;
+  check('corrections', corrections, [
+    () => corrections.every(isInPlace),
+    'ranges inside the text, in order and apart',
+  ]);
+  corrections.forEach(({ type }, i) => checkType(`corrections[${i}].type`, type));
+}
+
 /** Reads or checks each dictionary once, since the engine indexes each array once. */
 export function createDictionaryReader(): (
   given: TagOptions['dictionary'],
@@ -125,12 +139,15 @@ function entriesOf(text: string): DictionaryEntry[] {
   return entries;
 }
 
+const isVisible = (value: unknown): boolean => typeof value === 'string' && !isBlank(value);
+
 function checkEntry(entry: DictionaryEntry, index: number): void {
-  const name = `dictionary[${index}]`;
-  const isVisible = (value: unknown): boolean => typeof value === 'string' && !isBlank(value);
-  const isType = (type: unknown): boolean =>
-    type === null || (isVisible(type) && type !== 'O' && type !== 'o');
-  check(name, entry, [isObject, '{ text, type }']);
-  check(`${name}.text`, entry.text, [isVisible, 'a name']);
-  check(`${name}.type`, entry.type, [isType, "a type's name"], 'To forbid a name, write type: null.');
+  check(`dictionary[${index}]`, entry, [isObject, '{ text, type }']);
+  check(`dictionary[${index}].text`, entry.text, [isVisible, 'a name']);
+  checkType(`dictionary[${index}].type`, entry.type);
+}
+
+function checkType(name: string, type: unknown): void {
+  const isType = (): boolean => type === null || (isVisible(type) && type !== 'O' && type !== 'o');
+  check(name, type, [isType, "a type's name"], 'To forbid a name, write type: null.');
 }

@@ -6,6 +6,7 @@ import type { Control } from '../engine/tag.ts';
 import {
   arrayOf,
   check,
+  checkCorrections,
   checkOptions,
   createDictionaryReader,
   EXPLAIN_OPTIONS,
@@ -19,7 +20,7 @@ import type { Tagger, TaggerOptions, TagOptions } from './types.ts';
 
 const TEXTS = arrayOf(STRING[0], 'strings');
 const PASSAGES = arrayOf(
-  (passage) => isObject(passage) && isObject(passage.origin),
+  (passage) => isObject(passage) && typeof passage.text === 'string' && isObject(passage.origin),
   'passages from zhuanming/files',
 );
 
@@ -58,11 +59,13 @@ export async function createTaggerOn(platform: Platform, options: TaggerOptions 
     },
     async tagPassages(passages, options) {
       check('the passages', passages, PASSAGES);
+      for (const { text, corrections } of passages) checkCorrections(text, corrections);
       return tagAll(engine, passages, ...argumentsOf('tagPassages', options));
     },
     async explain(sentence, options = {}) {
       check('the sentence', sentence, STRING);
       checkOptions('explain', options, EXPLAIN_OPTIONS);
+      checkCorrections(sentence, options.corrections);
       return engine.explain(sentence, { ...options, dictionary: entriesOf(options.dictionary) });
     },
     dispose: () => engine.dispose(),

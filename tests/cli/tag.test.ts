@@ -181,6 +181,20 @@ describe('as a filter', () => {
     expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]]);
   });
 
+  it('writes an unbroken line as one record, in a heap too small for its entities', async () => {
+    const [phrase, times] = ['李明北京李明的', 250_000];
+    const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+    const result = await tag([], { input: phrase.repeat(times), env });
+    expect(result).toMatchObject({ status: 0, stderr: '' });
+    const [record, ...others] = records(result);
+    expect([others, record.text === phrase.repeat(times), record.entities.length]).toEqual([
+      [],
+      true,
+      3 * times,
+    ]);
+    expect(record.entities.at(-1)).toMatchObject({ start: 7 * times - 3, text: '李明' });
+  });
+
   it('keeps characters whole across chunks', async () => {
     const line = '😀李明'.repeat(7);
     const texts = records(await tag(['a.txt'], { files: { 'a.txt': `${line}\r\n`.repeat(2000) } })).map(

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { spanProbability } from '../../src/crf/confidence.ts';
 import { forward, marginals } from '../../src/crf/forward.ts';
-import { applyMask, constrain, openMask } from '../../src/crf/mask.ts';
+import { applyBias, constrain } from '../../src/crf/bias.ts';
 import { isLegalStep, mayEnd, mayStart, parseScheme } from '../../src/crf/scheme.ts';
 import { pathOf, spansOf } from '../../src/crf/spans.ts';
 import { enumerate, problems, totalWeight } from '../support/paths.ts';
@@ -71,9 +71,9 @@ describe.each([
 
   test('every path that a constraint allows holds its span', () => {
     const span = { start: 1, end: 3, type: 'X' };
-    const mask = openMask(4, tags.length);
-    constrain(mask, [span], scheme);
-    const allowed = enumerate(applyMask([zeros, zeros, zeros, zeros], mask), flat).filter(
+    const bias = new Float32Array(4 * tags.length);
+    constrain(bias, [span], scheme);
+    const allowed = enumerate(applyBias([zeros, zeros, zeros, zeros], bias), flat).filter(
       ({ score }) => score === 0,
     );
     expect(allowed.length).toBeGreaterThan(0);

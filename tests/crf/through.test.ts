@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { findConflict } from '../../src/crf/conflict.ts';
-import { applyMask, openMask, pinCell } from '../../src/crf/mask.ts';
+import { applyBias, pinCell } from '../../src/crf/bias.ts';
 import { pathScore } from '../../src/crf/score.ts';
 import { bestPathThrough } from '../../src/crf/through.ts';
 import { viterbi } from '../../src/crf/viterbi.ts';
@@ -37,9 +37,9 @@ const allowedPaths = (emissions, crf, pins) =>
 it('finds the best path through each cell, among those that keep the pins', () => {
   fc.assert(
     fc.property(cases, ({ emissions, crf, pins }) => {
-      const mask = openMask(emissions.length, crf.start.length);
-      for (const [position, tag] of pins) pinCell(mask, crf.start.length, position, tag);
-      const through = bestPathThrough(emissions, crf, viterbi(applyMask(emissions, mask), crf));
+      const bias = new Float32Array(emissions.length * crf.start.length);
+      for (const [position, tag] of pins) pinCell(bias, crf.start.length, position, tag);
+      const through = bestPathThrough(emissions, crf, viterbi(applyBias(emissions, bias), crf));
       const paths = allowedPaths(emissions, crf, pins);
       for (const position of emissions.keys()) {
         for (const tag of crf.start.keys()) {

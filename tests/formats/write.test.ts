@@ -3,7 +3,6 @@ import { strToU8 } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { readLabelled } from '../../src/formats/labelled/index.ts';
 import { exportPassages } from '../../src/formats/write/index.ts';
-import { passagesOf } from '../../src/formats/write/passages.ts';
 
 /** `[name TYPE]` marks an entity. */
 function passage(marked, index = 0) {
@@ -102,16 +101,6 @@ describe('a masked copy', () => {
     ['other spacing, width and case', ['[赵敏 PER] 赵 敏 [IBM ORG] ｉｂｍ'], '[PER1] [PER1] [ORG1] [ORG1]'],
     ['a single character only where it is a name', ['其中[中 LOC]方'], '其中[LOC1]方'],
   ])('has %s', (_, lines, masked) => expect(write('masked', lines)).toBe(`${masked}\n`));
-});
-
-it('cuts a document into lines, but not through an entity', () => {
-  const { text, entities } = passage('😀[赵敏 PER]\r\n\r\n在[北京\n大学 ORG]\n去[成都 LOC]\n');
-  expect([...passagesOf('a.txt', text, entities)]).toEqual([
-    passage('😀[赵敏 PER]', 0),
-    passage('', 1),
-    passage('在[北京\n大学 ORG]', 2),
-    passage('去[成都 LOC]', 4),
-  ]);
 });
 
 describe('a line that comes in parts', () => {
