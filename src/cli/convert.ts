@@ -6,6 +6,8 @@ import type { Report } from '../import/report.ts';
 import { SETTINGS, type Settings } from '../import/settings.ts';
 import { shortlist, type Trial } from '../import/trials.ts';
 import { modelParts } from '../model/file.ts';
+import { labelledSources } from './input.ts';
+import { printNotice } from './passages.ts';
 import { harmless, print, warn, withProgress } from './terminal.ts';
 
 interface Options extends Settings {
@@ -64,7 +66,7 @@ async function convert(paths: string[], { output, labelled, ...settings }: Optio
   const trials = await rankSettings(
     session,
     settings,
-    readSentences(await readFile(labelled), labelled, model, settings),
+    await readSentences(await labelledSources([labelled]), model, settings, printNotice),
   );
   await print([
     `\nF1 on ${labelled}, with these flags added:\n`,

@@ -3,8 +3,9 @@ import { availableParallelism } from 'node:os';
 import type { TaggingOptions } from '../document/options.ts';
 import type { SentenceTagger } from '../document/pipeline.ts';
 import type { Engine } from '../engine/engine.ts';
+import { problemOf } from '../errors.ts';
 import { parseDictionary } from '../formats/dictionary.ts';
-import { decodeText } from '../formats/read/decode.ts';
+import { readListFile } from '../formats/read/list-file.ts';
 import type { TaggerOptions } from '../library/types.ts';
 import { PATTERN_TYPES, type PatternType } from '../patterns/index.ts';
 import { readWhole, STANDARD_INPUT } from './input.ts';
@@ -21,6 +22,7 @@ export interface TaggingFlags extends Omit<TaggingOptions, 'dictionary'>, Pick<T
 }
 
 const MAX_THREADS = 256;
+const LISTED_PROBLEMS = 20;
 
 export function withTaggingOptions(command: Command): Command {
   return command
@@ -62,18 +64,24 @@ function parseFind(text: string): TaggingOptions['find'] {
 
 /** A dictionary or a type map. These are UTF-8 whatever `--encoding` says of the input. */
 export async function readSettings(path: string): Promise<string> {
-  const bytes = await readWhole(path);
   try {
-    return decodeText(bytes, path);
-  } catch {
-    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8: --encoding applies only to the input`);
+    return await readListFile({ name: path, bytes: await readWhole(path) });
+  } catch (error) {
+    if (problemOf(error).code !== 'formats.notUtf8') throw error;
+    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8: --encoding applies only to the input`, {
+      cause: error,
+    });
   }
 }
 
 /** Reports each line that cannot be read, and goes on without it. */
 async function readDictionary(path: string): Promise<TaggingOptions['dictionary']> {
-  const { entries, problems } = parseDictionary(await readSettings(path));
-  for (const { line, cause } of problems) warn(`${path}, line ${line} is skipped: ${cause}`);
+  const { entries, problems, notices } = parseDictionary(await readSettings(path), path);
+  for (const { message } of notices) warn(message);
+  for (const { message } of problems.slice(0, LISTED_PROBLEMS)) warn(`Skipped ${message}`);
+  if (problems.length > LISTED_PROBLEMS)
+    warn(`Skipped ${problems.length - LISTED_PROBLEMS} more lines of ${path}`);
+  if (entries.length === 0 && problems.length > 0) throw new Error(`${path} has no entry that can be read`);
   return entries;
 }
 

@@ -1,4 +1,5 @@
 import type { Scheme } from '../crf/scheme.ts';
+import { spellingAmong } from '../text/name-types.ts';
 import type { NameIndex } from '../text/names.ts';
 import { codePointLength } from '../text/offsets.ts';
 import { longestFirst, type Range, shifted, touching, withoutOverlaps } from '../text/ranges.ts';
@@ -100,8 +101,8 @@ async function indexOf(dictionary: readonly DictionaryEntry[]): Promise<NameInde
   return index;
 }
 
-/** "org" in a dictionary means the model's ORG. */
+/** "org", `nt` or 机构 in a dictionary means the model's ORG. */
 function modelSpelling(type: string | null, { tagsOfType }: Scheme): string | null {
   if (type === null || tagsOfType.has(type)) return type;
-  return [...tagsOfType.keys()].find((known) => known.toLowerCase() === type.toLowerCase()) ?? type;
+  return spellingAmong([...tagsOfType.keys()], type) ?? type;
 }

@@ -1,20 +1,5 @@
 import { defineProblems } from '../errors.ts';
-
-/** A piece of the user's text, short enough for a message. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40).toWellFormed()}…` : text);
-}
-
-const MAX_LISTED = 30;
-
-export function quoteAll(texts: readonly string[]): string {
-  return texts.slice(0, MAX_LISTED).map(quote).join(', ') + (texts.length > MAX_LISTED ? ', …' : '');
-}
-
-export function numbered(texts: readonly string[]): string {
-  const items = texts.slice(0, MAX_LISTED).map((text, i) => `${i + 1} ${quote(text)}`);
-  return items.join(', ') + (texts.length > MAX_LISTED ? ', …' : '');
-}
+import { numbered, quote, quoteAll } from './quote.ts';
 
 const counted = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 

@@ -1,25 +1,32 @@
-import type { LabelledText } from '../formats/labelled/labelled.ts';
-import { readLabelled } from '../formats/labelled/index.ts';
-import { parseOptionsFor } from '../formats/labelled/tokens.ts';
+import {
+  type OnNotice,
+  optionsForModel,
+  readLabelled,
+  type Source,
+  spansOfLabels,
+} from '../formats/read/index.ts';
 import { Scorer } from '../scoring/score.ts';
+import { mapTypes, typeMapFor } from '../scoring/type-map.ts';
 import { Engine } from '../engine/engine.ts';
 import type { Model } from '../model/model.ts';
 import { ImportError } from './notes.ts';
 import type { ImportSession } from './session.ts';
 import type { Settings } from './settings.ts';
-import { MAX_RANKED_SENTENCES, type Trial } from './trials.ts';
+import { type LabelledText, MAX_RANKED_SENTENCES, type Trial } from './trials.ts';
 
 const MAX_ROUNDS = 4;
 const MAX_OPTIONS = 8;
 
 /** Labelled sentences in any form that scoring reads, split into tokens as this model's are. */
-export function readSentences(
-  bytes: Uint8Array,
-  name: string,
+export async function readSentences(
+  sources: Source[],
   model: Model,
   { encoding }: Settings,
-): LabelledText[] {
-  const sentences = readLabelled(bytes, name, { ...parseOptionsFor(model), encoding });
+  onNotice?: OnNotice,
+): Promise<LabelledText[]> {
+  const passages = await readLabelled(sources, { ...optionsForModel(model), encoding }, onNotice);
+  const sentences = passages.map(({ text, labels }) => ({ text, spans: spansOfLabels(labels) }));
+  const { name } = sources[0]!;
   if (sentences.some(({ spans }) => spans.length > 0)) return sentences;
   throw new ImportError(`${name} has no labelled spans.`, `${name} 中没有标注的实体。`);
 }
@@ -67,7 +74,11 @@ async function f1Of(model: Model, sentences: readonly LabelledText[]): Promise<n
   try {
     const tagged = await engine.tagSentences(sentences);
     const scorer = new Scorer();
-    sentences.forEach(({ spans }, i) => scorer.add(spans, tagged[i]!.entities));
+    const labelTypes = new Set(sentences.flatMap(({ spans }) => spans.map(({ type }) => type)));
+    const types = typeMapFor([...labelTypes], engine.info.types);
+    sentences.forEach(({ spans }, i) =>
+      scorer.add(mapTypes(spans, types), mapTypes(tagged[i]!.entities, types)),
+    );
     return scorer.scores().f1;
   } finally {
     engine.dispose();

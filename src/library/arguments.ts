@@ -1,6 +1,7 @@
 // JavaScript callers have no compiler, so each argument is checked, with a message that names the fix.
 import { BACKEND_NAMES } from '../backends/backend.ts';
 import type { Correction, DictionaryEntry } from '../engine/types.ts';
+import { CodedError } from '../errors.ts';
 import { parseDictionary } from '../formats/dictionary.ts';
 import { PATTERN_TYPES } from '../patterns/index.ts';
 import { codePointLength } from '../text/offsets.ts';
@@ -134,8 +135,9 @@ export function createDictionaryReader(): (
 
 function entriesOf(text: string): DictionaryEntry[] {
   const { entries, problems } = parseDictionary(text);
-  for (const { line, cause } of problems)
-    throw new Error(`Line ${line} of the dictionary cannot be read: ${cause}.`);
+  const [problem] = problems;
+  if (problem)
+    throw new CodedError({ ...problem, message: `The dictionary cannot be read: ${problem.message}.` });
   return entries;
 }
 

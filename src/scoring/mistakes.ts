@@ -1,4 +1,4 @@
-import { byPosition, type LabelledSpan } from '../formats/labelled/labelled.ts';
+import type { Span } from '../crf/spans.ts';
 
 export const MISTAKE_KINDS = ['missed', 'spurious', 'boundary', 'type'] as const;
 export type MistakeKind = (typeof MISTAKE_KINDS)[number];
@@ -8,25 +8,21 @@ export interface Mistake {
   kind: MistakeKind;
   start: number;
   end: number;
-  gold: LabelledSpan[];
-  predicted: LabelledSpan[];
+  gold: Span[];
+  predicted: Span[];
 }
 
 /** In order. Each span that the scorer counts as wrong or as missed is in exactly one. */
-export function findMistakes(gold: readonly LabelledSpan[], predicted: readonly LabelledSpan[]): Mistake[] {
-  const key = ({ start, end, type }: LabelledSpan) => `${start} ${end} ${type}`;
-  const unmatched = (
-    side: 'gold' | 'predicted',
-    own: readonly LabelledSpan[],
-    other: readonly LabelledSpan[],
-  ) => {
+export function findMistakes(gold: readonly Span[], predicted: readonly Span[]): Mistake[] {
+  const key = ({ start, end, type }: Span) => `${start} ${end} ${type}`;
+  const unmatched = (side: 'gold' | 'predicted', own: readonly Span[], other: readonly Span[]) => {
     const matched = new Set(other.map(key));
     return own.filter((span) => !matched.has(key(span))).map((span) => ({ side, span }));
   };
   const wrong = [...unmatched('gold', gold, predicted), ...unmatched('predicted', predicted, gold)];
 
   const places: Omit<Mistake, 'kind'>[] = [];
-  for (const { side, span } of wrong.sort((a, b) => byPosition(a.span, b.span))) {
+  for (const { side, span } of wrong.sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end)) {
     let place = places.at(-1);
     if (!place || span.start >= place.end)
       places.push((place = { start: span.start, end: 0, gold: [], predicted: [] }));

@@ -14,7 +14,7 @@ export function classicType(type: string): string | undefined {
 export function spellingAmong(types: readonly string[], type: string): string | undefined {
   if (types.includes(type)) return type;
   const classic = classicType(type);
-  if (!classic) return types.find((other) => other.length > 2 && other.toLowerCase() === type.toLowerCase());
+  if (!classic) return types.find((other) => other.toLowerCase() === type.toLowerCase());
   return types
     .filter((other) => classicType(other) === classic)
     .sort((a, b) => Number(b === classic) - Number(a === classic) || a.length - b.length)[0];

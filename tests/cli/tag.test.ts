@@ -231,9 +231,11 @@ describe('eval', () => {
   });
 
   it('prints a table, and points out types that the model lacks', async () => {
-    const { stdout, stderr } = await evaluate(['gold'], { gold });
+    const { stdout, stderr } = await evaluate(['gold'], {
+      gold: gold.replace('nr', 'who').replace('ns', 'where'),
+    });
     expect(stdout).toMatch(/^all +0.00 +0.00 +0.00 +3 +2 +0\nboundaries +50.00 +33.33 +40.00 +3 +2 +1$/m);
-    expect(stderr).toMatch(/never gives nr, ns, p.*--types/);
+    expect(stderr).toMatch(/never gives p, where, who.*--types/);
   });
 
   it('scores a segmenter on words, and on words with their parts of speech', async () => {

@@ -113,30 +113,3 @@ describe('overrides', () => {
     expect(brief(entities)).toEqual(['他 PER 0-1 user', '南 LOC 2-3']);
   });
 });
-
-describe('a dictionary file', () => {
-  test.each([
-    '南京大学\tORG\nNew York\tLOC\n小米\tO',
-    '\ufeffName,Type\r\n南京大学,ORG,\r\n,,\r\n"New York",LOC\r\n小米,o\r\n',
-    '# 词表\n南京大学；ORG\n\nNew York; LOC\n！小米',
-    '南京大学 5 ORG\nNew York  LOC\n小米　O',
-  ])('reads the same from %j', (source) => {
-    const entries = [
-      { text: '南京大学', type: 'ORG' },
-      { text: 'New York', type: 'LOC' },
-      { text: '小米', type: null },
-    ];
-    expect(parseDictionary(source)).toEqual({ entries, problems: [] });
-  });
-
-  test('reports the lines that it cannot read', () => {
-    const { entries, problems } = parseDictionary('南京\n北京 LOC\n北京 ORG\na,b,c\nLOC,上海');
-    expect(entries).toHaveLength(1);
-    expect(problems.map(({ line, cause }) => `${line} ${cause}`)).toEqual([
-      '1 expected a type after the name, or O to forbid it',
-      '3 line 2 gives this name another type',
-      '4 expected a name and a type, got 3 columns',
-      '5 expected the name first, and then its type',
-    ]);
-  });
-});

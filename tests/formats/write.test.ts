@@ -1,8 +1,7 @@
 import { csvParse } from 'd3-dsv';
-import { strToU8 } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { readLabelled } from '../../src/formats/labelled/index.ts';
 import { exportPassages } from '../../src/formats/write/index.ts';
+import { readGold } from '../support/files.ts';
 
 /** `[name TYPE]` marks an entity. */
 function passage(marked, index = 0) {
@@ -28,16 +27,16 @@ const labelsOf = (lines) =>
 describe('what we write, we read back', () => {
   const lines = ['😀[𠮷田 PER]在[北京 LOC][上海 LOC]', '#"{1}",\\[京 LOC]', '没有名字'];
 
-  it.each(['jsonl', 'conll', 'label-studio'])('as %s', (format) => {
-    expect(readLabelled(strToU8(write(format, lines)), 'out')).toEqual(labelsOf(lines));
+  it.each(['jsonl', 'conll', 'label-studio'])('as %s', async (format) => {
+    expect(await readGold(write(format, lines))).toEqual(labelsOf(lines));
   });
 
-  it.each(['jsonl', 'label-studio'])('with its whitespace, as %s', (format) => {
+  it.each(['jsonl', 'label-studio'])('with its whitespace, as %s', async (format) => {
     const spaced = ['\t [赵\u3000敏 PER]\u2028来\n了 '];
-    expect(readLabelled(strToU8(write(format, spaced)), 'out')).toEqual(labelsOf(spaced));
+    expect(await readGold(write(format, spaced))).toEqual(labelsOf(spaced));
   });
 
-  it('without its whitespace, as CoNLL', () => {
+  it('without its whitespace, as CoNLL', async () => {
     expect(write('conll', [' [赵\u3000敏 PER] 来', ' '])).toBe('赵\tB-PER\n敏\tI-PER\n来\tO\n\n');
   });
 });

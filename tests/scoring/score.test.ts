@@ -1,11 +1,10 @@
 import fc from 'fast-check';
-import { strToU8 } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { findMistakes, pairMistakes } from '../../src/scoring/mistakes.ts';
-import { readLabelled } from '../../src/formats/labelled/index.ts';
 import { Scorer } from '../../src/scoring/score.ts';
-import { mapTypes, parseTypeMap } from '../../src/scoring/type-map.ts';
+import { mapTypes, parseTypeMap, typeMapFor } from '../../src/scoring/type-map.ts';
 import seqeval from '../fixtures/scoring/seqeval.json';
+import { readGold } from '../support/files.ts';
 
 const span = (start, end, type) => ({ start, end, type });
 
@@ -17,12 +16,12 @@ function score(gold, predicted) {
 
 it.each(Object.entries(seqeval.cases))(
   'scores %s columns as seqeval does',
-  (_, { gold, predicted, report }) => {
+  async (_, { gold, predicted, report }) => {
     const read = (sentences) =>
-      readLabelled(strToU8(sentences.map((tags) => tags.replace(/\S+ ?/g, '字 $&\n')).join('\n')), 'a.conll');
+      readGold(sentences.map((tags) => tags.replace(/\S+ ?/g, '字 $&\n')).join('\n'), 'a.conll');
     const scorer = new Scorer();
-    const answers = read(predicted);
-    read(gold).forEach(({ spans }, i) => scorer.add(spans, answers[i].spans));
+    const answers = await read(predicted);
+    (await read(gold)).forEach(({ spans }, i) => scorer.add(spans, answers[i].spans));
     const scores = scorer.scores();
 
     expect(Object.keys(scores.types)).toEqual(Object.keys(report).filter((row) => !row.endsWith(' avg')));
@@ -111,5 +110,34 @@ describe('mistakes', () => {
       }),
       { seed: 1 },
     );
+  });
+});
+
+describe('the usual map of types', () => {
+  const entities = ['PER', 'LOC', 'ORG'];
+  const scoredAs = (labels, model) => Object.fromEntries(typeMapFor(labels, model) ?? []);
+
+  it('joins spellings, and drops parts of speech that are not names', () => {
+    expect(scoredAs(['nrf', 'nsf', 'ntcb', 'nz', 'v', 'w'], entities)).toEqual({
+      PER: 'PER',
+      LOC: 'LOC',
+      ORG: 'ORG',
+      nrf: 'PER',
+      nsf: 'LOC',
+      ntcb: 'ORG',
+    });
+    expect(scoredAs(['PER'], ['nr', 'n', 'v'])).toEqual({ PER: 'PER', nr: 'PER' });
+  });
+
+  it('keeps types that the model lacks, so that they count as missed', () => {
+    expect(scoredAs(['人名', 'game'], entities)).toMatchObject({ 人名: 'PER', game: 'game' });
+  });
+
+  it('is none where nothing would change', () => {
+    expect([
+      typeMapFor(['PER', 'game'], entities),
+      typeMapFor(['WORD'], ['n', 'v']),
+      typeMapFor(['n', 'p'], ['n', 'v']),
+    ]).toEqual([undefined, undefined, undefined]);
   });
 });

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { readFile, readLabelled } from '../../src/formats/read/index.ts';
+import { readFile, readLabelled, spansOfLabels } from '../../src/formats/read/index.ts';
 
 export const pathOf = (name) => fileURLToPath(new URL(`../fixtures/files/${name}`, import.meta.url));
 export const fixture = (name) => ({ name, bytes: readFileSync(pathOf(name)) });
+export const contentsOf = (names) =>
+  Object.fromEntries(names.split(' ').map((name) => [name.split('/').at(-1), fixture(name).bytes]));
 export const sourceOf = (name, content) => ({ name, bytes: Buffer.from(content) });
 
 /** A file's texts, and its notices by code. */
@@ -22,7 +24,7 @@ export const namesOf = (passages) =>
 
 export async function readGold(content, name = 'gold.txt', options = {}) {
   const passages = await readLabelled([sourceOf(name, content)], options);
-  return passages.map(({ text, labels }) => ({ text, spans: labels }));
+  return passages.map(({ text, labels }) => ({ text, spans: spansOfLabels(labels) }));
 }
 
 const TWO = ['王芳 PER', '昆明 LOC'];
@@ -84,7 +86,7 @@ export const LABELLED_FILES = [
   ['cmeee-inclusive.json', 1, TWO, /end inclusive/],
   ['end-separated.txt', 2, TWO, /passed over 2 lines such as "end"/],
   ['both-keys.jsonl', 2, [...TWO, '杭州 LOC']],
-  ['two-members.jsonl.gz', 2, expect.any(Array)],
+  ['two-members.jsonl.gz', 2, ['王芳 PER', '李强 PER']],
   ['msra-style.txt', 1, ['王芳 nr', '昆明 ns']],
   ['ls-skipped.json', 1, TWO, /left out 2 tasks/],
   ['ls-skip-pred.json', 1, TWO, /left out 1 task/],

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { decodeText } from '../../formats/read/decode.ts';
 import { allAnalyses, useTagging } from '../document/tagging.ts';
-import { reportError } from '../ui/alerts.ts';
+import { openListFile } from '../open/index.ts';
+import { wordProblem } from '../problems/index.ts';
 import {
   Button,
   download,
@@ -23,12 +23,11 @@ const PAUSE_MS = 250;
 
 async function addFiles(files: File[]): Promise<void> {
   for (const file of files) {
-    try {
-      const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
-      setDictionary([useDictionary.getState().source.trimEnd(), text].filter(Boolean).join('\n'));
-    } catch (error) {
-      reportError(error, file.name);
-    }
+    await openListFile(file, (text) => {
+      const { source } = useDictionary.getState();
+      // The comment ends the reach of an earlier file's header.
+      setDictionary(source.trim() ? `${source.trimEnd()}\n# ${file.name}\n${text}` : text);
+    });
   }
 }
 
@@ -104,7 +103,7 @@ function Usage(): ReactNode {
 
 export function DictionaryPanel(): ReactNode {
   const t = useMessages();
-  const { source, entries, problems } = useDictionary();
+  const { source, entries, problems, notices } = useDictionary();
   return (
     <>
       <Section>
@@ -121,11 +120,14 @@ export function DictionaryPanel(): ReactNode {
         {problems.length > 0 && (
           <Note tone="warning">
             <b role="status">{t.unread(problems.length)}</b>
-            {problems.slice(0, LISTED_PROBLEMS).map(({ line, text, cause }) => (
-              <p key={line}>{`${t.line(line)}: ${text.slice(0, 30)} — ${cause}`}</p>
+            {problems.slice(0, LISTED_PROBLEMS).map((problem) => (
+              <p key={problem.place!.line}>{wordProblem(problem)}</p>
             ))}
           </Note>
         )}
+        {notices.map((notice) => (
+          <small key={notice.code}>{wordProblem(notice)}</small>
+        ))}
       </Section>
       {entries.length > 0 && <Usage />}
     </>

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { SentenceTagger } from '../../document/pipeline.ts';
 import { BACKEND_NAMES } from '../../backends/backend.ts';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
 import type {
@@ -103,19 +104,21 @@ export async function currentModelBytes(): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await (await currentModelFile()).arrayBuffer());
 }
 
-/** Tags with a second model, and leaves the current one alone. */
-export async function tagWithModel(
+/** Runs a job with a second model, and leaves the current one alone. */
+export async function withOtherModel<Result>(
   source: PageModelSource,
-  sentences: readonly Sentence[],
-): Promise<TaggedSentence[]> {
+  job: (tagger: SentenceTagger) => Promise<Result>,
+): Promise<Result> {
   const other = await Pool.open({
     file: await fileOf(source),
     backend: useEngine.getState().choice,
     onFallback() {},
   });
-  return other
-    .run((worker) => worker.call((remote) => remote.tagSentences(sentences)))
-    .finally(() => other.close());
+  return job({
+    info: other.model,
+    tagSentences: (sentences, options) =>
+      other.run((worker) => worker.call((remote) => remote.tagSentences(sentences, options))),
+  }).finally(() => other.close());
 }
 
 async function fileOf(

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { LabelledText } from '../../formats/labelled/labelled.ts';
+import type { LabelledText } from '../../import/trials.ts';
 import { passagesOf } from '../../document/editing/passages.ts';
 import { MAX_RANKED_SENTENCES, shortlist, type Trial } from '../../import/trials.ts';
 import { SETTINGS, type SettingName } from '../../import/settings.ts';

@@ -1,5 +1,5 @@
 import { exposeApi } from '../../workers.ts';
-import type { LabelledText } from '../../formats/labelled/labelled.ts';
+import type { LabelledText } from '../../import/trials.ts';
 import type { InputFile } from '../../import/files.ts';
 import type { Trial } from '../../import/trials.ts';
 import type { Report } from '../../import/report.ts';
@@ -53,9 +53,8 @@ const api = {
     const { rankSettings, readSentences } = await import('../../import/rank.ts');
     const sentences = Array.isArray(labelled)
       ? labelled
-      : readSentences(
-          await inputOf(labelled).read(),
-          labelled.name,
+      : await readSentences(
+          [{ name: labelled.name, bytes: await inputOf(labelled).read() }],
           session.build(settings).model!,
           settings,
         );

@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import type { LabelledText } from '../../formats/labelled/labelled.ts';
+import type { LabelledText } from '../../import/trials.ts';
 import { messageOf } from '../../errors.ts';
 import type { Trial } from '../../import/trials.ts';
 import type { Progress } from '../../import/session.ts';

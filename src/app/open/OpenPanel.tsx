@@ -1,43 +1,98 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
+import type { Problem } from '../../errors.ts';
+import type { ReadOptions } from '../../formats/read/index.ts';
+import { useDocuments } from '../document/store.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Button, Note, Section, Switch } from '../ui/index.ts';
+import { choicesFor, codeOf, columnsIn, waysPast } from './choices.ts';
+import { ChoiceList, ColumnChoice } from './Choices.tsx';
 import { useMessages } from './messages.ts';
-import styles from './OpenPanel.module.css';
-import { answer, type Question, useQuestions } from './store.ts';
+import { answer, reopen } from './opening.ts';
+import { type OpenedFile, type Question, useOpening } from './store.ts';
 
-/** Files can share an answer if they offer the same encodings, or have the same headings. */
-function kindOf({ about, choices }: Question): string {
-  return JSON.stringify([about, about === 'encoding' || choices]);
-}
+/** Files can share an answer if they have the same problem and, for tables, the same headings. */
+const kindOf = ({ problem }: Question): string =>
+  JSON.stringify([problem.code, columnsIn(problem) ?? waysPast(problem)]);
 
 /** Asks how to read each file that could be read in more than one way, one file at a time. */
-export function OpenPanel(): ReactNode {
+function Questions({ questions }: { questions: Question[] }): ReactNode {
   const t = useMessages();
-  const questions = useQuestions((state) => state.questions);
   const [forAll, setForAll] = useState(false);
-  // Closing the panel leaves the waiting files unopened.
-  useEffect(() => () => useQuestions.setState({ questions: [] }), []);
-  const question = questions[0];
-  if (!question) return null;
-
+  const question = questions[0]!;
+  const { problem, encodings } = question;
   const alike = questions.filter((other) => kindOf(other) === kindOf(question));
-  const answered = forAll ? alike : [question];
+  const choose = (options?: ReadOptions) => void answer(forAll ? alike : [question], options);
+  const headings = columnsIn(problem);
   return (
     <Section key={question.id}>
-      <Note tone={question.about === 'otherColumn' ? 'plain' : 'error'}>
-        {t.questions[question.about](question.file.name)} {question.cause}
+      <Note tone="error">
+        {headings ? t.chooseColumns(problem.place!.file!) : wordProblem(problem) + t.fullStop}{' '}
+        {encodings && t.chooseEncoding}
       </Note>
       {alike.length > 1 && <Switch label={t.forAll(alike.length)} checked={forAll} onChange={setForAll} />}
-      {question.choices.map((choice) => (
-        <button
-          key={choice.label}
-          type="button"
-          className={styles.choice}
-          onClick={() => answer(answered, choice)}
-        >
-          <b>{choice.label}</b> <span lang="zh">{choice.preview}</span>
-        </button>
-      ))}
-      <Button onClick={() => answer(answered)}>{t.leave}</Button>
+      {headings && <ColumnChoice headings={headings} chosen={[]} onChoose={choose} />}
+      <ChoiceList choices={encodings ?? waysPast(problem)} onChoose={choose} />
+      <Button onClick={() => choose()}>{t.leave}</Button>
     </Section>
   );
+}
+
+/** What the reader left out of the shown document's file or took another way, each with the way to take it back. */
+function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNode {
+  const t = useMessages();
+  const { file, options, notices, answered } = opened;
+  const earlier = answered.filter(({ code }) => !notices.some((notice) => notice.code === code));
+  const withoutName = (notice: Problem) =>
+    wordProblem(notice)
+      .replace(file.name, '')
+      .replace(/^[,:： ]+/, '')
+      .replace(/^./, (first) => first.toUpperCase());
+
+  function choices(notice: Problem): ReactNode {
+    const choose = (chosen: ReadOptions) => void reopen(id, chosen, notice);
+    const headings = columnsIn(notice);
+    const { heading, sheet } = notice.values as { heading?: string; sheet?: string };
+    return (
+      <>
+        {headings && (
+          <ColumnChoice
+            headings={headings}
+            chosen={options.columns ?? [`${headings.indexOf(heading!) + 1}`]}
+            onChoose={choose}
+          />
+        )}
+        {!headings && (
+          <ChoiceList choices={choicesFor(notice)} current={{ sheet, ...options }} onChoose={choose} />
+        )}
+      </>
+    );
+  }
+  return (
+    <Section title={t.howRead(file.name)}>
+      {notices.length + earlier.length === 0 && <p>{t.asItStands}</p>}
+      {notices.map((notice) => (
+        <Fragment key={notice.code}>
+          <Note tone={/^(unsureOffsets|mergedLines|xfaForm)$/.test(codeOf(notice)) ? 'warning' : 'plain'}>
+            {withoutName(notice) + t.fullStop}
+          </Note>
+          {choices(notice)}
+        </Fragment>
+      ))}
+      {earlier.map((notice) => (
+        <Fragment key={notice.code}>{choices(notice)}</Fragment>
+      ))}
+      {answered.length > 0 && (
+        <Button onClick={() => reopen(id, { encoding: options.encoding })}>{t.startOver}</Button>
+      )}
+    </Section>
+  );
+}
+
+export function OpenPanel(): ReactNode {
+  const t = useMessages();
+  const { questions, byDocument } = useOpening();
+  const id = useDocuments((state) => state.activeId)!;
+  const opened = byDocument[id];
+  if (questions.length > 0) return <Questions questions={questions} />;
+  return opened ? <FileNotes key={id} id={id} opened={opened} /> : <Section>{t.noFile}</Section>;
 }

@@ -1,6 +1,11 @@
-import type { FileOptions } from '../../formats/read/whole-file.ts';
+import type { ReadOptions } from '../../formats/read/index.ts';
 
 /** Opens text, documents and labelled files. Each one that cannot be opened is reported, and the rest go ahead. */
-export async function openFiles(files: readonly File[], options: FileOptions = {}): Promise<void> {
-  if (files.length > 0) await (await import('./store.ts')).open(files.map((file) => ({ file, options })));
+export async function openFiles(files: readonly File[], options: ReadOptions = {}): Promise<void> {
+  if (files.length > 0) await (await import('./opening.ts')).openFiles(files, options);
+}
+
+/** Gives `use` the text of a dictionary or another list, once its encoding is known. */
+export async function openListFile(file: File, use: (text: string) => void): Promise<void> {
+  await (await import('./opening.ts')).openListFile(file, use);
 }

@@ -1,71 +1,70 @@
-import { describeSkipped, type Extracted, type SkippedPart } from '../../formats/read/extract.ts';
 import { defineMessages } from '../i18n/index.ts';
-
-const PARTS_ZH: Record<SkippedPart, string> = {
-  images: '张图片',
-  charts: '个图表',
-  equations: '个公式',
-  objects: '个嵌入对象',
-  comments: '条批注',
-  headers: '个页眉或页脚',
-  deletions: '处修订删除',
-  scannedPages: '页没有文字层的页面',
-};
 
 export const useMessages = defineMessages({
   en: {
-    questions: {
-      encoding: (name: string) =>
-        `${name} is not UTF-8 text. Choose the encoding in which it reads correctly.`,
-      column: (name: string) => `${name} has several columns. Choose the one that holds the text.`,
-      otherColumn: (name: string) => `Choose the column of ${name} that holds the text.`,
-      malformed: (name: string) => `${name} could not be read.`,
+    choices: {
+      asText: 'Open as plain text',
+      withoutLabels: 'Open the texts, without labels',
+      everyRow: 'Read every row',
+      asHeader: (row: number) => `Make row ${row} the header`,
+      sheet: (name: string) => `Sheet: ${name}`,
+      keepHidden: 'Read the hidden text',
+      keepLines: 'Keep the lines as printed',
+      codePoints: 'Code points',
+      utf16: 'UTF-16 units',
+      inclusive: "A span's end is inclusive",
     },
-    advice: {
-      scan: (name: string) =>
-        `${name} has no text layer: it is a scan or a picture. Run OCR on it first, for example with OCRmyPDF or WPS.`,
-      password: (name: string) =>
-        `${name} has a password, or is an old .doc file renamed. Save a copy as .docx or PDF without a password.`,
-      spreadsheet: (name: string) => `${name} is a spreadsheet. Save the sheet as “CSV UTF-8” and open that.`,
-      unsupported: (name: string) =>
-        `${name} is in a format that cannot be read. Open it in Word or WPS, and save it as .docx or PDF.`,
-    },
-    asText: 'Open as plain text',
+    chooseEncoding: 'Choose the encoding in which it reads correctly.',
+    chooseColumns: (name: string) => `${name} has several columns. Choose those that hold the text.`,
+    columns: 'Columns of text',
+    columnsHint: "A row's other cells come along into the exports.",
+    readColumns: (count: number) => (count > 1 ? `Read ${count} columns` : 'Read this column'),
     forAll: (count: number) => `Use my choice for all ${count} such files`,
     leave: "Don't open",
+    howRead: (name: string) => `How ${name} was read`,
+    asItStands: 'Nothing was left out or taken another way.',
+    noFile: 'This document was not opened from a file during this visit.',
+    startOver: 'Forget my choices',
     reading: (name: string) => `Reading ${name}…`,
     empty: (name: string) => `${name} has no text.`,
-    tooLarge: (megabytes: number) =>
-      `The page opens files of up to ${megabytes} MB. Tag this one on the command line: zhuanming tag FILE`,
-    readColumn: (name: string, heading: string) => `${name}: read the column “${heading}”.`,
-    chooseColumn: 'Choose another',
-    skipped: (name: string, skipped: Extracted['skipped']) => `${name}: skipped ${describeSkipped(skipped)}.`,
+    useCommandLine: '. The command line reads files of any size: zhuanming tag FILE',
+    fullStop: '.',
+    more: (count: number) => `There ${count === 1 ? 'is 1 more note' : `are ${count} more notes`}.`,
+    review: 'Read another way',
+    secondReading: (name: string) => `${name} (read again)`,
+    workStays: (name: string) => `${name} stays open too, with your edits and corrections.`,
   },
   zh: {
-    questions: {
-      encoding: (name) => `${name} 不是 UTF-8 文本。请选择能正常显示的编码。`,
-      column: (name) => `${name} 有多列。请选择文本所在的列。`,
-      otherColumn: (name) => `请选择 ${name} 中文本所在的列。`,
-      malformed: (name) => `无法读取 ${name}。`,
+    choices: {
+      asText: '按纯文本打开',
+      withoutLabels: '只打开文本，不读标注',
+      everyRow: '读取每一行',
+      asHeader: (row) => `以第 ${row} 行为表头`,
+      sheet: (name) => `工作表：${name}`,
+      keepHidden: '读取隐藏文字',
+      keepLines: '保留原有的分行',
+      codePoints: '码点',
+      utf16: 'UTF-16 单元',
+      inclusive: '片段包含终点',
     },
-    advice: {
-      scan: (name) => `${name} 是扫描件或图片，没有文字层。请先用 OCRmyPDF、WPS 等工具做文字识别（OCR）。`,
-      password: (name) =>
-        `${name} 设有密码，或是改了扩展名的旧版 .doc 文件。请另存为不带密码的 .docx 或 PDF。`,
-      spreadsheet: (name) => `${name} 是电子表格。请将工作表另存为“CSV UTF-8”后再打开。`,
-      unsupported: (name) => `无法读取 ${name} 的格式。请用 Word 或 WPS 打开，另存为 .docx 或 PDF。`,
-    },
-    asText: '按纯文本打开',
+    chooseEncoding: '请选择能正常显示的编码。',
+    chooseColumns: (name) => `${name} 有多列。请选择文本所在的列。`,
+    columns: '文本所在的列',
+    columnsHint: '同一行的其他单元格会随导出一并带出。',
+    readColumns: (count) => (count > 1 ? `读取这 ${count} 列` : '读取此列'),
     forAll: (count) => `对全部 ${count} 个同类文件使用此选择`,
     leave: '不打开',
+    howRead: (name) => `${name} 的读取方式`,
+    asItStands: '没有略去或改读任何内容。',
+    noFile: '此文档不是本次访问时从文件打开的。',
+    startOver: '撤销我的选择',
     reading: (name) => `正在读取 ${name}…`,
     empty: (name) => `${name} 中没有文字。`,
-    tooLarge: (megabytes) => `页面最大可打开 ${megabytes} MB 的文件。请改用命令行：zhuanming tag FILE`,
-    readColumn: (name, heading) => `${name}：已读取“${heading}”列。`,
-    chooseColumn: '改选其他列',
-    skipped: (name, skipped) =>
-      `${name}：已跳过 ${Object.entries(skipped)
-        .map(([part, count]) => `${count} ${PARTS_ZH[part as SkippedPart]}`)
-        .join('、')}。`,
+    useCommandLine: '。命令行可以读取任意大小的文件：zhuanming tag FILE',
+    fullStop: '。',
+    more: (count) => `另有 ${count} 条说明。`,
+    review: '换一种方式读取',
+    secondReading: (name) => `${name}（重新读取）`,
+    workStays: (name) => `${name} 仍保持打开，你的编辑和修正都在其中。`,
   },
 });

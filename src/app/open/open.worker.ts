@@ -1,22 +1,9 @@
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { openBytes } from '../../formats/read/bytes.ts';
+import { type FileContent, pairSources, readFile, type Source } from '../../formats/read/index.ts';
+import { readListFile } from '../../formats/read/list-file.ts';
 import { exposeApi } from '../../workers.ts';
-import { type FileOptions, readWholeFile, type WholeFile } from '../../formats/read/whole-file.ts';
-import { unzipped } from '../../formats/read/decode.ts';
-import { FileError, type FileProblem } from '../../formats/errors.ts';
-
-/** One way to read a file again, with what that would give. */
-export interface Choice {
-  label: string;
-  preview?: string;
-  options: FileOptions;
-}
-
-/** A FileError, in a form that survives the trip from the worker. */
-export interface Refusal {
-  problem: FileProblem;
-  message: string;
-  headings: string[];
-  encodings: Choice[];
-}
+import type { Choice, FileRequest } from './store.ts';
 
 const ENCODINGS = {
   gb18030: 'GB18030 / GBK',
@@ -26,29 +13,41 @@ const ENCODINGS = {
 };
 const PREVIEW_BYTES = 160;
 
-/** Several encodings accept the same bytes, so the user chooses by eye. */
-function encodingChoices(bytes: Uint8Array): Choice[] {
-  const firstOddByte = bytes.findIndex((byte) => byte > 0x7f);
-  const from = Math.max(0, firstOddByte - 16) & ~1;
-  return Object.entries(ENCODINGS).map(([encoding, label]) => ({
-    label,
-    preview: new TextDecoder(encoding).decode(bytes.subarray(from, from + PREVIEW_BYTES), { stream: true }),
-    options: { encoding },
-  }));
-}
+const sourceOf = (file: File): Source => ({ name: file.name, bytes: file });
 
-async function read(file: File, options: FileOptions): Promise<WholeFile | Refusal> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  try {
-    return await readWholeFile(bytes, file.name, options);
-  } catch (error) {
-    if (!(error instanceof FileError)) throw error;
-    const { problem, message, choices: headings } = error;
-    const encodings = problem === 'encoding' ? encodingChoices(unzipped(bytes, file.name)) : [];
-    return { problem, message, headings, encodings };
-  }
-}
+const api = {
+  /** For each file that is to open, its index and that of the file with its labels, or -1. */
+  async pair(files: readonly File[]): Promise<[text: number, labels: number][]> {
+    const indexOf = (source?: Source) => files.indexOf(source?.bytes as File);
+    return (await pairSources(files.map(sourceOf))).map((source) => [
+      indexOf(source),
+      indexOf(source.labels),
+    ]);
+  },
 
-export type Read = typeof read;
+  read({ file, labels, options }: FileRequest): Promise<FileContent> {
+    return readFile({ ...sourceOf(file), labels: labels && sourceOf(labels) }, options);
+  },
 
-exposeApi(read);
+  readList: (file: File, encoding?: string): Promise<string> => readListFile(sourceOf(file), encoding),
+
+  /** Several encodings accept the same bytes, so the user chooses by eye. */
+  async encodings(file: File): Promise<Choice[]> {
+    let excerpt: Uint8Array | undefined;
+    for await (const chunk of (await openBytes(sourceOf(file))).chunks) {
+      const firstOddByte = chunk.findIndex((byte) => byte > 0x7f || byte === 0);
+      if (firstOddByte < 0) continue;
+      excerpt = chunk.subarray(Math.max(0, firstOddByte - 16) & ~1).subarray(0, PREVIEW_BYTES);
+      break;
+    }
+    return Object.entries(ENCODINGS).map(([encoding, label]) => ({
+      label,
+      preview: new TextDecoder(encoding).decode(excerpt, { stream: true }),
+      options: { encoding },
+    }));
+  },
+};
+
+export type ReaderApi = typeof api;
+
+exposeApi(api);

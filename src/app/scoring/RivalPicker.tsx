@@ -1,16 +1,9 @@
 import type { ReactNode } from 'react';
 import { BUNDLED_MODELS, type BundledName } from '../../model/bundled.ts';
-import type { PageModelSource } from '../engine/store.ts';
 import { useModels } from '../models/store.ts';
 import { FileButton, Row } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
-
-/** The second model of a comparison. */
-export interface Rival {
-  id: string;
-  name: string;
-  source: PageModelSource;
-}
+import type { Rival } from './settings.ts';
 
 const BUNDLED = (Object.keys(BUNDLED_MODELS) as BundledName[]).map((name) => ({
   id: name,

@@ -1,6 +1,6 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { Span } from '../../crf/spans.ts';
-import { foreignTypes, mapTypes, type TypeMap } from '../../scoring/type-map.ts';
+import { foreignTypes, mapTypes } from '../../scoring/type-map.ts';
 import type { Range } from '../../text/ranges.ts';
 import { selectIn, useSelection } from '../document/selection.ts';
 import { activeDocument, showDocument, type TextDocument, useDocuments } from '../document/store.ts';
@@ -11,9 +11,10 @@ import { useAnswers } from './answers.ts';
 import { useMessages } from './messages.ts';
 import { MistakeList } from './MistakeList.tsx';
 import { buildReport, type Report } from './report.ts';
-import { type Rival, RivalPicker } from './RivalPicker.tsx';
+import { RivalPicker } from './RivalPicker.tsx';
 import { ScoreTable } from './ScoreTable.tsx';
-import { suggestMapping, TypeMapping } from './TypeMapping.tsx';
+import { changeSettings, effectiveMap, useScoreSettings } from './settings.ts';
+import { TypeMapping } from './TypeMapping.tsx';
 
 interface ScoringProps {
   document: TextDocument;
@@ -23,34 +24,31 @@ interface ScoringProps {
 
 function Scoring({ document, gold, model }: ScoringProps): ReactNode {
   const t = useMessages();
-  const [rival, setRival] = useState<Rival>();
+  const { rival, ...chosen } = useScoreSettings((state) => state[document.id]) ?? {};
   const first = useAnswers(
     document,
     useEngine((state) => state.generation),
   );
   const second = useAnswers(document, rival?.source);
 
-  const types = useMemo(
-    () =>
-      [
-        ...new Set([...gold.map(({ type }) => type), ...model.types, ...(second.answers?.types ?? [])]),
-      ].sort(),
-    [gold, model, second.answers],
+  const goldTypes = useMemo(() => [...new Set(gold.map(({ type }) => type))], [gold]);
+  const { loadedMap, choices } = chosen;
+  const mapFor = useCallback(
+    (modelTypes: readonly string[]) => effectiveMap(goldTypes, modelTypes, { loadedMap, choices }),
+    [goldTypes, loadedMap, choices],
   );
-  const [chosenMapping, setMapping] = useState<TypeMap>();
-  const mapping = useMemo(
-    () => chosenMapping ?? suggestMapping(types, model.types),
-    [chosenMapping, types, model],
-  );
+  const mapping = mapFor(model.types);
 
   const [report, setReport] = useState<Report>();
   useEffect(() => {
     if (first.answers?.text !== document.text) return setReport(undefined);
     let isCurrent = true;
-    const models = [first.answers, second.answers].flatMap((answers) => (answers ? [answers.spans] : []));
-    void buildReport(gold, models, mapping).then((built) => isCurrent && setReport(built));
+    const models = [first.answers, second.answers].flatMap((answers) =>
+      answers ? [{ spans: answers.spans, types: mapFor(answers.types) }] : [],
+    );
+    void buildReport(gold, models).then((built) => isCurrent && setReport(built));
     return () => void (isCurrent = false);
-  }, [document.text, gold, first.answers, second.answers, mapping]);
+  }, [document.text, gold, first.answers, second.answers, mapFor]);
 
   /** The lattice draws the gold path in the model's own tags. */
   function openInLattice(range: Range): void {
@@ -68,14 +66,26 @@ function Scoring({ document, gold, model }: ScoringProps): ReactNode {
     <>
       <Section>
         <small>{t.about(model.name, document.name)}</small>
-        <RivalPicker rival={rival} onChange={setRival} />
+        <RivalPicker rival={rival} onChange={(rival) => changeSettings(document.id, { rival })} />
         {error && <Note tone="error">{error}</Note>}
         {!error && (!report || (rival && !second.answers)) && (
           <Progress label={t.scoring} value={first.progress} />
         )}
         {report && <ScoreTable scores={report.scores} />}
         {foreign.length > 0 && <Note tone="warning">{t.foreign(foreign.join(', '))}</Note>}
-        <TypeMapping types={types} modelTypes={model.types} mapping={mapping} onChange={setMapping} />
+        <TypeMapping
+          types={[...new Set([...goldTypes, ...model.types])].sort()}
+          modelTypes={model.types}
+          mapping={mapping}
+          onChoose={(map, isWholeMap) =>
+            changeSettings(
+              document.id,
+              isWholeMap
+                ? { loadedMap: map, choices: undefined }
+                : { choices: new Map([...(choices ?? []), ...map]) },
+            )
+          }
+        />
       </Section>
       {report && (
         <MistakeList
@@ -102,7 +112,7 @@ export function ScorePanel(): ReactNode {
   return (
     <Section>
       <p>{t.needsLabels}</p>
-      <FileButton variant="primary" onFiles={(files) => openFiles(files, { as: 'labels' })}>
+      <FileButton variant="primary" multiple onFiles={(files) => openFiles(files, { labels: 'required' })}>
         {t.openLabelled}
       </FileButton>
       {documents

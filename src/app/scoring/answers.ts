@@ -1,60 +1,61 @@
 import { useEffect, useState } from 'react';
 import type { Span } from '../../crf/spans.ts';
-import type { TaggedSentence } from '../../engine/types.ts';
-import { messageOf } from '../../errors.ts';
-import { splitSentences, type TextSentence } from '../../text/sentences.ts';
+import { passagesOf } from '../../document/editing/passages.ts';
+import type { Passage } from '../../document/passage.ts';
+import { type SentenceTagger, tagPassages } from '../../document/pipeline.ts';
+import { codePointLength } from '../../text/offsets.ts';
 import { shifted } from '../../text/ranges.ts';
+import { useTaggingOptions } from '../document/options.ts';
 import { pacer } from '../document/results.ts';
-import type { TextDocument } from '../document/store.ts';
-import { type PageModelSource, parallelism, tagSentences, tagWithModel } from '../engine/store.ts';
+import { findDocument, type TextDocument } from '../document/store.ts';
+import {
+  type PageModelSource,
+  parallelism,
+  tagSentences,
+  useEngine,
+  withOtherModel,
+} from '../engine/store.ts';
+import { wordProblem } from '../problems/index.ts';
 
 /** A model's own spans in a document, untouched by the dictionary and by corrections. */
 export interface Answers {
   /** The text that they are for. */
   text: string;
   spans: Span[];
-  types: string[];
+  /** All that the model can give. */
+  types: readonly string[];
 }
 
-const JOB_SENTENCES = 100;
+const BATCH_PASSAGES = 200;
 const PAUSE_MS = 200;
 
-/** Asks the current model or, given a source, another. */
+/** Tags a document as `zhuanming eval` tags its file. */
 async function collectAnswers(
-  { text, joinLines }: Pick<TextDocument, 'text' | 'joinLines'>,
-  source: PageModelSource | undefined,
+  document: TextDocument,
+  tagger: SentenceTagger,
   signal: AbortSignal,
   onProgress: (share: number) => void,
 ): Promise<Answers> {
   const pause = pacer();
-  const sentences: TextSentence[] = [];
-  for (const sentence of splitSentences(text, { joinLines })) {
-    sentences.push(sentence);
-    await pause();
-  }
-
-  const tagged: TaggedSentence[] = source
-    ? await tagWithModel(source, sentences)
-    : new Array(sentences.length);
-  let next = source ? sentences.length : 0;
-  async function work(): Promise<void> {
-    while (next < sentences.length) {
-      signal.throwIfAborted();
-      const from = next;
-      next += JOB_SENTENCES;
-      (await tagSentences(sentences.slice(from, next))).forEach((result, i) => (tagged[from + i] = result));
-      onProgress(from / sentences.length);
+  async function* batches(): AsyncGenerator<Passage[]> {
+    const batch: Passage[] = [];
+    for (const { text, lineEnd, origin, standalone } of passagesOf(document)) {
+      if (batch.push({ text, lineEnd, origin, standalone }) === BATCH_PASSAGES) yield batch.splice(0);
+      await pause();
     }
+    yield batch;
   }
-  await Promise.all(Array.from({ length: parallelism() }, work));
-
+  const options = { joinLines: document.joinLines, document: useTaggingOptions.getState().document };
   const spans: Span[] = [];
-  for (const [i, { entities }] of tagged.entries()) {
-    for (const { start, end, type } of entities)
-      spans.push(shifted({ start, end, type }, sentences[i]!.start));
-    await pause();
+  let offset = 0;
+  for await (const tagged of tagPassages(tagger, batches(), options, { signal })) {
+    for (const { text, lineEnd, entities } of tagged) {
+      for (const { start, end, type } of entities) spans.push(shifted({ start, end, type }, offset));
+      offset += codePointLength(text) + lineEnd.length;
+    }
+    onProgress(offset / document.length);
   }
-  return { text, spans, types: [...new Set(spans.map(({ type }) => type))] };
+  return { text: document.text, spans, types: tagger.info.types };
 }
 
 export interface AnswersState {
@@ -65,19 +66,25 @@ export interface AnswersState {
 
 /** `model` is the engine's generation, for the current model, or another model's source. Undefined asks none. */
 export function useAnswers(
-  { text, joinLines }: TextDocument,
+  { id, text, joinLines }: TextDocument,
   model: number | PageModelSource | undefined,
 ): AnswersState {
   const [state, setState] = useState<AnswersState>({});
+  const usesOwnNames = useTaggingOptions((options) => options.document);
   useEffect(() => {
     if (model === undefined) return;
     const controller = new AbortController();
     const update = (next: AnswersState) => controller.signal.aborted || setState(next);
-    const source = typeof model === 'number' ? undefined : model;
+    const collect = (tagger: SentenceTagger) =>
+      collectAnswers(findDocument(id)!, tagger, controller.signal, (progress) => update({ progress }));
     const timer = setTimeout(() => {
-      collectAnswers({ text, joinLines }, source, controller.signal, (progress) => update({ progress })).then(
+      const collecting =
+        typeof model === 'number'
+          ? collect({ info: useEngine.getState().model!, parallelism: parallelism(), tagSentences })
+          : withOtherModel(model, collect);
+      collecting.then(
         (answers) => update({ answers }),
-        (error: unknown) => update({ error: messageOf(error) }),
+        (error: unknown) => update({ error: wordProblem(error) }),
       );
     }, PAUSE_MS);
     return () => {
@@ -85,6 +92,6 @@ export function useAnswers(
       controller.abort();
       setState({});
     };
-  }, [text, joinLines, model]);
+  }, [id, text, joinLines, usesOwnNames, model]);
   return state;
 }

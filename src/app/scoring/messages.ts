@@ -4,7 +4,7 @@ import { formatCount } from '../ui/index.ts';
 export const useMessages = defineMessages({
   en: {
     needsLabels:
-      'Scoring needs labelled text: JSON spans, CoNLL columns, word/tag text or words between spaces, gzipped or not.',
+      'Scoring needs labelled text: JSON spans, CoNLL columns, a column of tags, inline marks, word/tag text or words between spaces. Choose both files of a pair, such as brat’s.',
     openLabelled: 'Open a labelled file…',
     about: (model: string, file: string) => `${model} on ${file}, without your dictionary and corrections.`,
     compare: 'Compare with another model',
@@ -39,7 +39,8 @@ export const useMessages = defineMessages({
     more: (count: number) => `Show more (${formatCount(count)} left)`,
   },
   zh: {
-    needsLabels: '评测需要已标注的文本：JSON 片段、CoNLL 列、“词/标签”文本或空格分词文本，可用 gzip 压缩。',
+    needsLabels:
+      '评测需要已标注的文本：JSON 片段、CoNLL 列、标签列、行内标记、“词/标签”文本或空格分词文本。brat 等成对的文件请一并选择。',
     openLabelled: '打开标注文件…',
     about: (model, file) => `${model} 在 ${file} 上的表现，不含你的词典和修正。`,
     compare: '与另一个模型对比',

@@ -17,11 +17,10 @@ export interface Report {
 /** Gold spans that are scored between two pauses. */
 const STEP = 500;
 
-/** Scores one or two models' spans against the gold ones. All are in order. */
+/** Scores one or two models' spans against the gold ones, each under its own map of types. All are in order. */
 export async function buildReport(
   gold: readonly Span[],
-  models: readonly Span[][],
-  types: TypeMap,
+  models: readonly { spans: Span[]; types: TypeMap }[],
 ): Promise<Report> {
   const pause = pacer();
   const isUntyped = (spans: readonly Span[]) =>
@@ -29,7 +28,7 @@ export async function buildReport(
   const scores: Scores[] = [];
   const mistakes: Mistake[][] = [];
 
-  for (const predicted of models) {
+  for (const { spans: predicted, types } of models) {
     const boundariesOnly = isUntyped(gold) || isUntyped(predicted);
     const between = (spans: readonly Span[], from: number, to: number) => {
       const [first, last] = [from, to].map((offset) => firstWhere(spans, ({ start }) => start >= offset));

@@ -5,6 +5,7 @@ import { askWhy } from '../lattice/store.ts';
 import { BackendBadge, ModelBadge } from '../models/Badges.tsx';
 import { StorageControls } from '../storage/StorageControls.tsx';
 import { Surface } from '../surface/Surface.tsx';
+import { FileNotesButton } from '../open/FileNotesButton.tsx';
 import { TextBar } from '../surface/TextBar.tsx';
 import { usePanel } from '../ui/panel.ts';
 import styles from './App.module.css';
@@ -21,7 +22,9 @@ const LatticePane = lazy(async () => ({ default: (await import('../lattice/Latti
 function Texts(): ReactNode {
   return (
     <div className={styles.texts}>
-      <TextBar />
+      <TextBar>
+        <FileNotesButton />
+      </TextBar>
       <Surface />
       <CorrectionBar onWhy={askWhy} />
     </div>

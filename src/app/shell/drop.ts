@@ -10,13 +10,22 @@ export type Destination = 'model' | 'import' | 'open';
 const CHECKPOINT =
   /\.(safetensors|pt|pth|bin|model|pkl|pickle|ckpt|h5|hdf5|keras|npz|npy|onnx|pb|pdparams|index|meta|zip|tar|dic|py|data-\d+-of-\d+)$/i;
 const VOCABULARY =
-  /^(.*vocab.*|[a-z]+(2|_to_)(ids?|idx|ix|index)|idx?(2|_to_)[a-z]+|tags|tag_?list|label_?list)\.(txt|json)$/i;
+  /^([\w.-]*vocab[\w.-]*|[a-z]+(2|_to_)(ids?|idx|ix|index)|idx?(2|_to_)[a-z]+|tags|tag_?list|label_?list)\.(txt|json)$/i;
 /** How a pickle, an HDF5 file and a NumPy array begin, in hex. */
 const MAGIC = /^(800[2-5]|89484446|934e554d)/;
 const DOCUMENT = /\.(md|markdown|docx?|wps|pdf|rtf)$/i;
 
+/** The name is not enough: notes on vocabulary are text, and a tags.txt may hold a text's labels. */
+async function isVocabulary(file: File): Promise<boolean> {
+  if (!VOCABULARY.test(file.name)) return false;
+  const start = await file.slice(0, 2000).text();
+  const lines = start.split('\n').filter((line) => line.trim());
+  const isTokens = lines.filter((line) => /^\s*\S{1,24}(\s+\S+)?\s*$/.test(line) && !/.[，。]/.test(line));
+  return /^\s*[{[]/.test(start) || isTokens.length > lines.length / 2;
+}
+
 async function isCheckpointPart(file: File): Promise<boolean> {
-  if (CHECKPOINT.test(file.name) || VOCABULARY.test(file.name)) return true;
+  if (CHECKPOINT.test(file.name) || (await isVocabulary(file))) return true;
   const start = new Uint8Array(await file.slice(0, 4).arrayBuffer());
   return MAGIC.test(Array.from(start, (byte) => byte.toString(16).padStart(2, '0')).join(''));
 }

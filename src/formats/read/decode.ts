@@ -2,8 +2,6 @@ import { getBOMEncoding, labelToName, TextDecoder } from '@exodus/bytes/encoding
 import { problems } from '../problems.ts';
 import { slices, unzipped } from './bytes.ts';
 
-export { unzipped };
-
 /** Text in another encoding next to never passes for this much UTF-8. */
 const SURELY_UTF8 = /[\u3000-\u9fff]{2}/;
 

@@ -10,7 +10,7 @@ import { wordsParser, wordTagParser } from './labels/words.ts';
 import type { InputFormat, ReadContext } from './options.ts';
 import { formatOfName, formatOfSample, isNamedAsTsv } from './recognise.ts';
 import { csvParser } from './table/csv.ts';
-import { type Line, type LineParser, withWholeLines } from './text-lines.ts';
+import { type Line, type LineParser, linesOf, parseAll, withWholeLines } from './text-lines.ts';
 
 /** A file's format and layout are told from this many lines, or from fewer that pass this length. */
 const SAMPLE_LINES = 500;
@@ -59,7 +59,7 @@ async function parserFor(
   context: ReadContext,
 ): Promise<LineParser> {
   const { file, options } = context;
-  const sample = lines.map(({ text }) => text).filter((text) => text.trim());
+  const sample = textsOf(lines);
   const isRequired = options.labels === 'required';
   if (isRequired && !stated && holdsOnlyLabels(sample)) throw problems.error('needsText', {}, { file });
 
@@ -72,9 +72,26 @@ async function parserFor(
     context.notify(problems.notice('readAs', { format }, { file }));
   }
 
+  if (format === 'html') return (await import('./documents/html.ts')).htmlParser(context);
+  return lineParser(format, lines, context);
+}
+
+/** The texts of a labelled file that is already in memory, or nothing if it shows no sign of labels. */
+export function labelledTextsIn(text: string, file: string): string[] | undefined {
+  const lines = linesOf(text);
+  const sample = lines.slice(0, SAMPLE_LINES);
+  const format = formatOfSample(textsOf(sample), file, {});
+  if (!format || format === 'html' || format === 'subtitles') return undefined;
+  const parser = lineParser(format, sample, { file, options: { labels: 'ignored' }, notify() {} });
+  return parseAll(lines, parser).map((passage) => passage.text);
+}
+
+const textsOf = (lines: Line[]) => lines.map(({ text }) => text).filter((text) => text.trim());
+
+function lineParser(format: Exclude<InputFormat, 'html'>, lines: Line[], context: ReadContext): LineParser {
   if (format === 'text') return plainTextParser(context);
   if (format === 'jsonl') return jsonParser(context);
-  if (format === 'html') return (await import('./documents/html.ts')).htmlParser(context);
+  const sample = textsOf(lines);
   const parsers = {
     csv: () => csvParser(lines, context),
     subtitles: () => subtitleParser(sample, context),
@@ -84,7 +101,7 @@ async function parserFor(
     inline: () => inlineParser(sample, context),
     words: () => wordsParser(context),
   };
-  return withWholeLines(parsers[format](), file);
+  return withWholeLines(parsers[format](), context.file);
 }
 
 function plainTextParser({ file, options: { standalone = false } }: ReadContext): LineParser {

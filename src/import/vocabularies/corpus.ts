@@ -1,11 +1,10 @@
-import { conllLayout } from '../../formats/labelled/conll.ts';
-import { labelledParser, unmistakableFormat } from '../../formats/labelled/index.ts';
-import { LINE_BREAK, parseLines, sampleOf } from '../../formats/read/lines.ts';
+import { conllLayout, fieldsOf } from '../../formats/read/labels/conll.ts';
+import { labelledTextsIn } from '../../formats/read/text-file.ts';
 import { listTable, type Table } from './table.ts';
 
 /** The tables that a training script could have built from this corpus, in each of the usual orders. */
 export function tablesFromCorpus(text: string, file: string): Table[] {
-  const columns = columnsOf(text.split(LINE_BREAK), file);
+  const columns = columnsOf(text, file);
   return Object.entries(columns).flatMap(([column, items]) => {
     const counts = new Map<string, number>();
     for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
@@ -23,21 +22,18 @@ export function tablesFromCorpus(text: string, file: string): Table[] {
   });
 }
 
-function columnsOf(lines: string[], file: string): Record<string, Iterable<string>> {
-  const sample = sampleOf(lines);
-  const layout = conllLayout(sample);
-  const fields = (line: string): string[] => line.match(/[^ \t]+/g) ?? [];
+function columnsOf(text: string, file: string): Record<string, Iterable<string>> {
+  const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
+  const layout = conllLayout(lines.slice(0, 2000));
   if (layout && layout.width <= 10) {
-    const rows = lines.map(fields).filter((row) => row.length === layout.width && row[0] !== '-DOCSTART-');
+    const rows = lines.map(fieldsOf).filter((row) => row.length === layout.width && row[0] !== '-DOCSTART-');
     return {
       tokens: rows.map((row) => row[layout.tokenColumn]!),
       tags: rows.map((row) => row[layout.tagColumn]!),
     };
   }
-  if (unmistakableFormat(sample)) {
-    const texts = parseLines(lines, labelledParser(sample, file, {}), file).map((sentence) => sentence.text);
-    return { characters: texts.join('') };
-  }
+  const texts = labelledTextsIn(text, file);
+  if (texts) return { characters: texts.join('') };
   // Sentences, or their tags, in a file of their own.
-  return { items: lines.flatMap(fields), characters: lines.join('').replace(/\s/g, '') };
+  return { items: lines.flatMap(fieldsOf), characters: lines.join('').replace(/\s/g, '') };
 }

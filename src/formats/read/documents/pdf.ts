@@ -18,7 +18,7 @@ const MAX_CHARACTERS = 100e6;
 class BundledData {
   async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
     if (kind !== 'cMapUrl') throw new Error(`${filename} is not bundled`);
-    return (await import('../character-maps.ts')).characterMap(filename);
+    return (await import('./character-maps.ts')).characterMap(filename);
   }
 }
 

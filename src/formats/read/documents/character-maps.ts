@@ -1,7 +1,7 @@
-const FOLDER = '../../../node_modules/pdfjs-dist/cmaps/';
+const FOLDER = '../../../../node_modules/pdfjs-dist/cmaps/';
 
 /** Adobe's CJK character maps as data URLs: part of our own build, in a browser and in Node alike. */
-const MAPS = import.meta.glob<string>('../../../node_modules/pdfjs-dist/cmaps/*.bcmap', {
+const MAPS = import.meta.glob<string>('../../../../node_modules/pdfjs-dist/cmaps/*.bcmap', {
   query: '?url&inline',
   import: 'default',
   eager: true,
