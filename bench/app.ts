@@ -14,6 +14,7 @@ import { launchChromium } from '../tooling/chromium.ts';
 import { readText } from './text.ts';
 
 const NOVEL_CHARACTERS = 1_000_000;
+const LIMIT_CHARACTERS = 19_990_000; // leaves room to type
 const CHECKPOINT_ROWS = 195_000; // × 128 floats: 100 MB
 
 if (!process.argv[2]) throw new Error('Usage: npm run build && npm run bench:page -- TEXT_FILE[.gz]');
@@ -110,7 +111,7 @@ async function tagNovel(page: Page): Promise<{ first: number; all: number }> {
 
 /** From the key that completes a name, in a sentence of 40 characters, to the frame that highlights it. */
 async function keystrokeTimes(page: Page): Promise<number[]> {
-  const box = page.locator('textarea').first();
+  const box = page.getByRole('textbox').first();
   const times = [];
   for (let key = 0; key < 40; key++) {
     await box.fill(`会议开到第${key + 10}天，大家把剩下的事情逐一商量妥当，他便带着两位同事坐火车去了杭`);
@@ -132,6 +133,36 @@ async function keystrokeTimes(page: Page): Promise<number[]> {
       ),
     }));
     await page.keyboard.insertText('州');
+    times.push(await timing.evaluate(({ shown }) => shown));
+  }
+  return times;
+}
+
+/** From each key to the frame that shows its letter, near the top of the longest text that the page holds. */
+async function longTextKeystrokeTimes(page: Page): Promise<number[]> {
+  await pick(page, {
+    'long.txt': novel.repeat(Math.ceil(LIMIT_CHARACTERS / novel.length)).slice(0, LIMIT_CHARACTERS),
+  });
+  await page.locator('mark', { hasText: '杭州' }).first().click();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  // Going to the end cuts all of it into sentences, which every later key has to move.
+  await page.getByRole('textbox').first().press('Control+End');
+  await page.keyboard.press('Control+Home');
+  await page.locator('[data-storage=saved]').waitFor();
+  const times = [];
+  for (let key = 0; key < 40; key++) {
+    await page.waitForTimeout(150);
+    const timing = await page.evaluateHandle(() => ({
+      shown: new Promise<number>((resolve) =>
+        addEventListener(
+          'beforeinput',
+          ({ timeStamp }) =>
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))),
+          { once: true, capture: true },
+        ),
+      ),
+    }));
+    await page.keyboard.insertText(key % 8 === 7 ? '。' : '的');
     times.push(await timing.evaluate(({ shown }) => shown));
   }
   return times;
@@ -175,7 +206,7 @@ await onPage(async (page) => {
 await onPage(async (page, browser) => {
   let times!: Awaited<ReturnType<typeof tagNovel>>;
   const { peak } = await memoryDuring(browser, async () => (times = await tagNovel(page)));
-  const frame = await frameTime(page, '[role=document]', 'scrollTop');
+  const frame = await frameTime(page, '.cm-scroller', 'scrollTop');
   const longest = Number(await page.evaluate('longestTask'));
   row(
     `${novel.length.toLocaleString('en')} characters: first highlights, and all`,
@@ -185,13 +216,18 @@ await onPage(async (page, browser) => {
   row('A frame while it scrolls', ms(frame));
   row("The tab's peak memory: its own, and resident", `${megabytes(peak.own)}, ${megabytes(peak.resident)}`);
 });
+const longKeys = await onPage(longTextKeystrokeTimes);
+row(
+  'A keystroke in 20 million characters: median, slowest of 40',
+  `${ms(median(longKeys))}, ${ms(Math.max(...longKeys))}`,
+);
 const [oneWorker, twoWorkers] = [await onPage(tagNovel, 1), await onPage(tagNovel, 2)];
 row('Two workers against one', `${(oneWorker.all / twoWorkers.all).toFixed(2)}×`);
 
 await onPage(async (page) => {
   await pick(page, { 'wide.safetensors': writeModel(syntheticModel({ ...STANDARD_SHAPE, tags: 150 })) });
   await page.locator('[data-model=wide]').waitFor();
-  await page.locator('textarea').first().fill('京'.repeat(500));
+  await page.getByRole('textbox').first().fill('京'.repeat(500));
   await page.getByRole('switch', { name: 'All 150 tags' }).check();
   await page.waitForTimeout(1000);
   row(

@@ -10,6 +10,7 @@ import { check, correct } from '../../src/document/editing/labels.ts';
 import { merge } from '../../src/document/editing/merge.ts';
 import { positionAt } from '../../src/document/editing/offsets.ts';
 import { contentOf, passagesOf } from '../../src/document/editing/passages.ts';
+import { findHints } from '../../src/document/own-names.ts';
 import { tagPassages } from '../../src/document/pipeline.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { shifted } from '../../src/text/ranges.ts';
@@ -32,7 +33,7 @@ async function complete(analysis) {
   while (!analysis.isDone) {
     const job = analysis.assign(5000, 'anywhere');
     if (job) analysis.finish(job, await engine.tagSentences([...job.values()]));
-    else expect(analysis.advance()).toBe(true);
+    else expect(analysis.advance(findHints)).toBe(true);
     tagged.push(...(job?.values() ?? []));
   }
   return tagged.map(({ text }) => text);

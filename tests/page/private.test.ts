@@ -10,9 +10,14 @@ import { textBox } from '../support/page.ts';
 
 /** Serves a folder, and notes every request that arrives. */
 async function watchedServer(folder = 'dist/page') {
-  const requests: { method: string; path: string; headers: string }[] = [];
+  const requests: { method: string; path: string; headers: string; time: number }[] = [];
   const server = await servePage(folder, ({ method, url, rawHeaders }) => {
-    requests.push({ method, path: url.replace('/some/where/', ''), headers: rawHeaders.join('\n') });
+    requests.push({
+      method,
+      path: url.replace('/some/where/', ''),
+      headers: rawHeaders.join('\n'),
+      time: Date.now(),
+    });
   });
   onTestFinished(server.close);
   return { ...server, requests };
@@ -30,14 +35,19 @@ test.each([false, true])(
   'at most 260 KB of gzipped script loads before the first highlight (WebGPU: %s)',
   async (webgpu) => {
     const { url, requests } = await watchedServer();
-    const page = await openPage({ url, webgpu, query: webgpu ? '?backend=webgpu' : '' });
+    const noteHighlight = `new MutationObserver(() => document.querySelector('mark') && (window.highlighted ??= Date.now()))
+      .observe(document, { childList: true, subtree: true })`;
+    const query = webgpu ? '?backend=webgpu' : '';
+    const page = await openPage({ url, webgpu, query, prepare: (page) => page.addInitScript(noteHighlight) });
     await page.locator('mark').first().waitFor();
-    const scripts = new Set(requests.map(({ path }) => path).filter((path) => /\.(m?js|wasm)$/.test(path)));
+    const highlighted = await page.evaluate('highlighted');
+    const early = requests.filter(({ time }) => time <= highlighted);
+    const scripts = new Set(early.map(({ path }) => path).filter((path) => /\.(m?js|wasm)$/.test(path)));
     const bytes = [...scripts].reduce(
       (sum, path) => sum + gzipSync(readFileSync(`dist/page/${path}`)).length,
       0,
     );
-    console.log(`${bytes} bytes of gzipped script`);
+    console.log(`${bytes} bytes of gzipped script: ${[...scripts]}`);
     expect(scripts.size).toBeGreaterThan(1);
     expect(bytes).toBeLessThanOrEqual(260_000);
   },

@@ -4,37 +4,20 @@ import version1 from '../fixtures/page/storage-v1.json' with { type: 'json' };
 import {
   alerts,
   button,
+  documentNames,
   drop,
   expectMarks,
   modelFile,
   openWithKnownModels,
   shownText,
+  storeRecords,
   textBox,
   untilSaved,
 } from '../support/page.ts';
 
 const reading = modelFile({ 读: 'B-ORG', 书: 'I-ORG' });
 
-/** Writes `records`, and gives the keys that are then stored. */
-const stored = (page: Page, records = {}) =>
-  page.evaluate(
-    async ([records, model]) => {
-      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const store = (await done(indexedDB.open('zhuanming')))
-        .transaction('records', 'readwrite')
-        .objectStore('records');
-      for (const [key, value] of Object.entries(records))
-        store.put(value.file ? { ...value, file: new Blob([new Uint8Array(model)]) } : value, key);
-      return done(store.getAllKeys());
-    },
-    [records, [...reading]],
-  );
-
-async function documentNames(page: Page) {
-  await page.locator('[data-documents]').click();
-  await page.locator(':popover-open [aria-current=true]').waitFor();
-  return page.locator(':popover-open [aria-current] > span').allTextContents();
-}
+const stored = (page: Page, records = {}) => storeRecords(page, records, reading);
 
 describe('work', () => {
   it('survives a reload, and one button erases it', async () => {

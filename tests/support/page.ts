@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { writeModel } from '../../src/model/file.ts';
 import { openPage, type PageOptions } from './browser.ts';
 import { lookupModel } from './lookup-model.ts';
+import { openPanel } from './panels.ts';
 
 /** Finds 李明, 北京, 上海 and 大学, wherever they stand. */
-const NAMES = {
+export const NAMES = {
   李: 'B-PER',
   明: 'I-PER',
   北: 'B-LOC',
@@ -119,6 +121,53 @@ export async function selectWords(page: Page, words: string) {
     .getByText(words, { exact: true })
     .waitFor();
 }
+
+/** Does something that starts a download, and gives its bytes. */
+export async function downloaded(page: Page, start: () => Promise<unknown>) {
+  const [download] = await Promise.all([page.waitForEvent('download'), start()]);
+  return readFileSync(await download.path());
+}
+
+/** Exports the open documents in the format of this name. */
+export async function exported(page: Page, format: string | RegExp) {
+  if (!(await page.locator('[data-panel=export]').isVisible())) await openPanel(page, 'Export');
+  await page.locator('[data-panel=export]').getByRole('radio', { name: format }).check();
+  return downloaded(page, () => button(page, 'Download').click());
+}
+
+/** Another tab of the same browser. */
+export async function openTab(page: Page) {
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  await tab.locator('[data-tagged=true]').waitFor();
+  return tab;
+}
+
+/** The names of the open documents, or of the closed ones. */
+export async function documentNames(page: Page, which: 'open' | 'closed' = 'open') {
+  await page.locator('[data-documents]').click();
+  await page.locator(':popover-open [aria-current=true]').waitFor();
+  const entries = which === 'open' ? '[aria-current]' : '[data-closed] > :first-child';
+  const names = await page.locator(`:popover-open ${entries} > span`).allTextContents();
+  await page.keyboard.press('Escape');
+  return names;
+}
+
+/** Writes `records` with `model` as each model's file, and gives the keys that are then stored. */
+export const storeRecords = (page: Page, records: object, model: Buffer) =>
+  page.evaluate(
+    async ([records, model]) => {
+      const file = new Blob([Uint8Array.from(atob(model), (byte) => byte.charCodeAt(0))]);
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const store = (await done(indexedDB.open('zhuanming')))
+        .transaction('records', 'readwrite')
+        .objectStore('records');
+      for (const [key, value] of Object.entries(records))
+        store.put(key.startsWith('model:') ? { ...value, file } : value, key);
+      return done(store.getAllKeys());
+    },
+    [records, model.toString('base64')] as const,
+  );
 
 /** From now on, notes in `window.sent` each sentence that the page asks a worker to tag. */
 export const watchTagging = (page: Page) =>

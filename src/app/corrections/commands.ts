@@ -1,9 +1,8 @@
 import type { Analysis } from '../../document/editing/analysis.ts';
 import { labelsOf } from '../../document/editing/labels.ts';
-import { occurrences } from '../../document/editing/occurrences.ts';
 import type { Correction, Entity } from '../../engine/types.ts';
 import { type Range, sameRange, shifted } from '../../text/ranges.ts';
-import { addToDictionary } from '../dictionary/store.ts';
+import { loadDictionary } from '../dictionary/keeper.ts';
 import { correct, entitiesIn, revert } from '../document/labelling.ts';
 import { untilTagged } from '../document/results.ts';
 import { focusedRange, selectIn, useSelection } from '../document/selection.ts';
@@ -78,6 +77,7 @@ export async function applyToAll({ analysis, text, type }: Target): Promise<void
   const current = (): Analysis | undefined => findDocument(id) && analysisOf(findDocument(id)!);
   const isReady = (): boolean => current()?.isDone ?? true;
   if (analysis.progress < 0.99) notify(t.waiting(text));
+  const { occurrences } = await import('../../document/editing/occurrences.ts');
   while (!isReady()) await untilTagged(isReady);
   if (current()?.settings.layer !== analysis.settings.layer) return;
   const { found, skipped } = occurrences(current()!, text);
@@ -88,9 +88,9 @@ export async function applyToAll({ analysis, text, type }: Target): Promise<void
   notify(t.applied(text, found.length, skipped));
 }
 
-export function remember({ text, type }: Target): void {
+export async function remember({ text, type }: Target): Promise<void> {
   if (type === undefined) return;
-  addToDictionary({ text, type });
+  (await loadDictionary()).addToDictionary({ text, type });
   notify(useMessages.current().remembered(text));
 }
 

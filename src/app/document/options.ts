@@ -9,6 +9,13 @@ export const useTaggingOptions = create<Pick<TaggingOptions, 'dictionary' | 'fin
 
 export const setTaggingOptions = useTaggingOptions.setState;
 
+let arriving: Promise<unknown> | undefined;
+
+/** Says that an option, such as a stored dictionary, is set once `arrival` resolves. */
+export const expectOptions = (arrival: Promise<unknown>): void => void (arriving = arrival);
+
+export const untilOptionsArrive = async (): Promise<unknown> => arriving;
+
 /** The corrections that apply to the model in use. */
 export function currentLayer(): Layer {
   const { model } = useEngine.getState();

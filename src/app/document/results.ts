@@ -1,7 +1,8 @@
 import { passagesOf } from '../../document/editing/passages.ts';
 import type { Entity } from '../../engine/types.ts';
 import { shifted } from '../../text/ranges.ts';
-import { currentLayer } from './options.ts';
+import { synchronise } from '../storage/keeper.ts';
+import { currentLayer, untilOptionsArrive } from './options.ts';
 import { type TextDocument, useDocuments } from './store.ts';
 import { analysisOf, isAllTagged, resumeTagging, useTagging } from './tagging.ts';
 
@@ -35,6 +36,8 @@ export async function untilTagged(isEnough = isAllTagged): Promise<void> {
 
 /** Every open document that has text, once all of it is tagged. Rejects as `untilTagged` does. */
 export async function readDocuments(): Promise<TaggedDocument[]> {
+  await synchronise(); // with what other tabs have just changed
+  await untilOptionsArrive();
   do await untilTagged();
   while (!isAllTagged());
   const layer = currentLayer();

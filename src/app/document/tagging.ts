@@ -28,13 +28,15 @@ let running = 0;
 let jobSize = SMALLEST_JOB;
 let isComposing = false;
 let redrawTimer: ReturnType<typeof setTimeout> | undefined;
+/** It brings a large table of characters, which the first highlights do not wait for. */
+let ownNames: typeof import('../../document/own-names.ts') | undefined;
 let advanceTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function analysisOf(document: TextDocument): Analysis {
   if (!analyses.has(document.id)) {
     const { model } = useEngine.getState();
-    const ownNames = model !== undefined && usesOwnNames(useTaggingOptions.getState(), model);
-    analyses.set(document.id, new Analysis(document, { layer: currentLayer(), usesOwnNames: ownNames }));
+    const isOn = model !== undefined && usesOwnNames(useTaggingOptions.getState(), model);
+    analyses.set(document.id, new Analysis(document, { layer: currentLayer(), usesOwnNames: isOn }));
   }
   return analyses.get(document.id)!;
 }
@@ -56,13 +58,24 @@ function redrawSoon(): void {
   redrawTimer ??= setTimeout(redraw, REDRAW_MS);
 }
 
+function fail(error: unknown): void {
+  useTagging.setState({ halt: 'failed' });
+  reportError(error);
+}
+
 /** Cuts sentences and finds hints for a moment, in the document on show first. */
 function advance(): void {
   advanceTimer = undefined;
+  if (
+    !ownNames &&
+    useTagging.getState().halt !== 'failed' &&
+    allAnalyses().some(({ waitsForHints }) => waitsForHints)
+  )
+    import('../../document/own-names.ts').then((loaded) => ((ownNames = loaded), work()), fail);
   const deadline = performance.now() + TURN_MS;
   let hasAdvanced = false;
   for (const analysis of [analysisOf(activeDocument()!), ...allAnalyses()])
-    while (performance.now() < deadline && analysis.advance()) hasAdvanced = true;
+    while (performance.now() < deadline && analysis.advance(ownNames?.findHints)) hasAdvanced = true;
   if (!hasAdvanced && performance.now() < deadline) return;
   work();
   if (isAllTagged()) redraw();
@@ -99,10 +112,7 @@ async function run(analysis: Analysis, job: Assignment, inView: boolean): Promis
     if (size >= jobSize) jobSize = Math.max(SMALLEST_JOB, fitting);
   } catch (error) {
     analysis.finish(job);
-    if (analyses.get(analysis.document.id) === analysis) {
-      useTagging.setState({ halt: 'failed' });
-      reportError(error);
-    }
+    if (analyses.get(analysis.document.id) === analysis) fail(error);
   }
   running--;
   work();

@@ -1,4 +1,5 @@
 import { type CSSProperties, lazy, type ReactNode, useEffect, useState } from 'react';
+import { BackupMenu } from '../backup/BackupMenu.tsx';
 import { CorrectionBar } from '../corrections/CorrectionBar.tsx';
 import { useLanguage } from '../i18n/index.ts';
 import { askWhy } from '../lattice/store.ts';
@@ -62,7 +63,9 @@ export function App(): ReactNode {
       <footer className={styles.footer}>
         <ModelBadge />
         <BackendBadge />
-        <StorageControls />
+        <StorageControls>
+          <BackupMenu />
+        </StorageControls>
       </footer>
       <DropTarget />
     </div>

@@ -1,3 +1,4 @@
+import { isBackup, restoreBackups } from '../backup/index.ts';
 import { importFiles, isImportWaiting } from '../import/index.ts';
 import { adoptModel } from '../models/store.ts';
 import { openFiles } from '../open/index.ts';
@@ -65,7 +66,12 @@ async function adoptModels(files: File[]): Promise<void> {
 
 /** Sends each dropped or picked file where it belongs. */
 export async function sendFiles(files: readonly File[]): Promise<void> {
-  const sorted = await sortFiles(files, isImportWaiting());
+  const backups = await Promise.all(files.map(isBackup));
+  await restoreBackups(files.filter((_, index) => backups[index]));
+  const sorted = await sortFiles(
+    files.filter((_, index) => !backups[index]),
+    isImportWaiting(),
+  );
   await adoptModels(sorted.model);
   await importFiles(sorted.import).catch(reportError);
   await openFiles(sorted.open).catch(reportError);

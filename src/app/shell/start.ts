@@ -2,7 +2,7 @@ import { handleShortcut } from '../corrections/shortcuts.ts';
 import { keepDictionary } from '../dictionary/keeper.ts';
 import { EXAMPLES, openExample } from '../document/examples.ts';
 import { keepDocuments } from '../document/keeper.ts';
-import { setTaggingOptions, useTaggingOptions } from '../document/options.ts';
+import { setTaggingOptions, untilOptionsArrive, useTaggingOptions } from '../document/options.ts';
 import { startSelecting } from '../document/selection.ts';
 import { findDocument, showDocument, useDocuments } from '../document/store.ts';
 import { startTagging } from '../document/tagging.ts';
@@ -43,6 +43,7 @@ export async function start(): Promise<void> {
   keepDictionary();
   keepDocuments();
   await startKeeping();
+  await untilOptionsArrive().catch(reportError);
   restoreSettings();
   keepModels();
   offerUnfinishedTraining();

@@ -3,7 +3,8 @@ import { Button, Card, Popover, Switch } from '../ui/index.ts';
 import { eraseEverything, setKeep, useStorage } from './keeper.ts';
 import { useMessages } from './messages.ts';
 
-export function StorageControls(): ReactNode {
+/** `children` stand between the switch and the button that erases. */
+export function StorageControls({ children }: { children?: ReactNode }): ReactNode {
   const t = useMessages();
   const { keep, state } = useStorage();
   const isFailing = keep && state === 'failed';
@@ -16,6 +17,7 @@ export function StorageControls(): ReactNode {
       >
         <Switch label={isFailing ? t.failing : t.keep} checked={keep} onChange={setKeep} />
       </span>
+      {children}
       <Popover label={t.erase} width={300}>
         <Card>
           <p>{t.eraseQuestion}</p>

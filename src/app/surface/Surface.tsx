@@ -1,6 +1,7 @@
 import type { EditorView } from '@codemirror/view';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { looksWrapped } from '../../text/sentences.ts';
+import { COMMAND_KEY } from '../corrections/shortcuts.ts';
 import { activeDocument, findDocument, setMode, updateDocument, useDocuments } from '../document/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { Switch } from '../ui/index.ts';
@@ -32,7 +33,7 @@ function JoinLines(): ReactNode {
 function handleKey(event: KeyboardEvent, view: EditorView): void {
   const isInPanel = (event.target as Element).closest('[data-panel]') !== null;
   if (
-    !(event.ctrlKey || event.metaKey) ||
+    !(COMMAND_KEY === '⌘' ? event.metaKey : event.ctrlKey) ||
     event.altKey ||
     event.shiftKey ||
     event.defaultPrevented ||

@@ -1,3 +1,4 @@
+import { isolateHistory } from '@codemirror/commands';
 import { EditorState, type Extension } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { annotations, mapAnnotations, setAnnotations } from '../../document/editing/annotations.ts';
@@ -34,7 +35,8 @@ const pasteLabels = EditorState.transactionFilter.of((transaction) => {
       labelled = withCopiedLabels(labelled, copied.labels, from);
   }, true);
   const userEvent = transaction.isUserEvent('move') ? 'move.drop' : 'input.paste';
-  return { changes, selection, scrollIntoView, userEvent, effects: setAnnotations.of(labelled) };
+  const step = { effects: setAnnotations.of(labelled), annotations: isolateHistory.of('full') };
+  return { changes, selection, scrollIntoView, userEvent, ...step };
 });
 
 /** Labels travel with text that is cut, copied or dragged. Text pasted on an untouched example replaces it. */

@@ -1,6 +1,5 @@
-import { standardKeymap } from '@codemirror/commands';
 import { Compartment, EditorState, type Extension, type Transaction } from '@codemirror/state';
-import { EditorView, keymap, placeholder } from '@codemirror/view';
+import { EditorView, placeholder } from '@codemirror/view';
 import { annotations, setAnnotations } from '../../document/editing/annotations.ts';
 import {
   applyTransaction,
@@ -13,14 +12,15 @@ import { useLanguage } from '../i18n/index.ts';
 import { notify, reportError } from '../ui/alerts.ts';
 import { clipboard } from './clipboard.ts';
 import { highlights } from './highlights.ts';
-import { lineEndKeys, lineEnds } from './line-ends.ts';
+import { editingKeys, selectAllKey } from './keys.ts';
+import { lineEnds } from './line-ends.ts';
 import { useMessages } from './messages.ts';
 
 const isByHand = (transaction: Transaction): boolean =>
   ['input', 'delete', 'move'].some((event) => transaction.isUserEvent(event));
 
 const MODES: Record<'edit' | 'review', Extension> = {
-  edit: [lineEndKeys, keymap.of(standardKeymap)],
+  edit: editingKeys,
   // Not `readOnly`, which would stop undo as well.
   review: [
     EditorView.editable.of(false),
@@ -50,6 +50,7 @@ function preparedState(id: string): EditorState {
       EditorView.scrollMargins.of(() => ({ top: 24, bottom: 40 })),
       highlights(id),
       lineEnds,
+      selectAllKey,
       clipboard(id),
     ]);
   }

@@ -1,6 +1,6 @@
 // A carriage return stays in the text, so that a file keeps its line ends. To the user, CR LF is one line break.
 import { EditorSelection, EditorState, type Extension, type Text } from '@codemirror/state';
-import { type Command, Decoration, keymap, MatchDecorator, ViewPlugin } from '@codemirror/view';
+import { type Command, Decoration, MatchDecorator, ViewPlugin } from '@codemirror/view';
 import styles from './marks.module.css';
 
 const isInsideBreak = (text: Text, position: number): boolean =>
@@ -21,7 +21,7 @@ const wholeBreaks = EditorState.transactionFilter.of((transaction) => {
   return selection.eq(newSelection) ? transaction : [transaction, { selection, sequential: true }];
 });
 
-const stepOverBreak =
+export const stepOverBreak =
   (extend: boolean): Command =>
   ({ state, dispatch }) => {
     const { anchor, head, empty } = state.selection.main;
@@ -34,7 +34,7 @@ const stepOverBreak =
     return true;
   };
 
-const insertBreak: Command = ({ state, dispatch }) => {
+export const insertBreak: Command = ({ state, dispatch }) => {
   const lineEnd = state.doc.line(1).text.endsWith('\r') ? '\r\n' : '\n';
   dispatch(state.replaceSelection(lineEnd), { scrollIntoView: true, userEvent: 'input' });
   return true;
@@ -57,8 +57,3 @@ export const lineEnds: Extension = [
     { decorations: ({ marks }) => marks },
   ),
 ];
-
-export const lineEndKeys: Extension = keymap.of([
-  { key: 'Enter', run: insertBreak, shift: insertBreak },
-  { key: 'ArrowRight', run: stepOverBreak(false), shift: stepOverBreak(true) },
-]);

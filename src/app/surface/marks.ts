@@ -42,7 +42,10 @@ export function mark(
   return marks;
 }
 
-function labelOf({ type, source, confidence, start, end }: Entity, next?: Entity): string | undefined {
+function labelOf(
+  { type, source, confidence, start, end }: Entity,
+  next: Entity | undefined,
+): string | undefined {
   const [{ view }, { language }] = [useModels.getState(), useLanguage.getState()];
   if (view === 'words') return undefined;
   if (view === 'partsOfSpeech') return type === 'w' ? undefined : typeName(type, language);
@@ -62,7 +65,9 @@ export function entityMarks(
   selection?: Selection,
 ): Placed<Decoration>[] {
   const t = useMessages.current();
-  const entities = selection?.preview ?? piece.entities!;
+  // A previewed reading's confidence holds only given the pins, so it is left to the lattice.
+  const preview = selection?.preview?.map((entity) => ({ ...entity, confidence: 1 }));
+  const entities = preview ?? piece.entities!;
   const draw = (span: Range, tagName: string, attributes: Attributes): Placed<Decoration>[] => {
     const { start, end } = shifted(span, piece.start);
     const place = { 'data-start': start, 'data-end': end, 'data-focus': sameRange(span, selection?.focus) };
@@ -71,7 +76,7 @@ export function entityMarks(
 
   const found = entities.flatMap((entity, n) => {
     const { type, source, confidence, value } = entity;
-    const origin = source === 'model' ? formatPercent(confidence) : t.source[source];
+    const origin = preview ? t.preview : source === 'model' ? formatPercent(confidence) : t.source[source];
     return draw(entity, 'mark', {
       class: styles[useModels.getState().view],
       style: Object.entries(typeStyle(type))
@@ -83,7 +88,7 @@ export function entityMarks(
       'data-label': labelOf(entity, entities[n + 1]),
       'data-unsure': confidence < SURE,
       'data-adjoining': entities[n - 1]?.end === entity.start,
-      'data-preview': selection?.preview !== undefined,
+      'data-preview': preview !== undefined,
     });
   });
   const rejected = labelsOf(state, layer, piece)

@@ -2,7 +2,7 @@ import { type ChangeDesc, RangeSet } from '@codemirror/state';
 import type { Entity, Hint, Sentence, TaggedSentence } from '../../engine/types.ts';
 import { firstWhere } from '../../text/ranges.ts';
 import { REACH } from '../options.ts';
-import { findHints } from '../own-names.ts';
+import type { findHints } from '../own-names.ts';
 import { cutPieces, LOOKAHEAD, ownEntities, sentenceOf } from '../pieces.ts';
 import { annotations, CHECKED, type Layer } from './annotations.ts';
 import { piecesFrom, type PlacedPiece } from './cutting.ts';
@@ -71,6 +71,10 @@ export class Analysis {
     return this.isCut && this.waiting.nothing === this.pieces.length;
   }
 
+  get waitsForHints(): boolean {
+    return this.waiting.hints > 0;
+  }
+
   /** From 0 to 1. */
   get progress(): number {
     const cut = (this.pieces.at(-1)?.index ?? 0) / this.document.length;
@@ -120,15 +124,15 @@ export class Analysis {
     }
   }
 
-  /** Does a little of the work that needs no engine, and says whether there was any. */
-  advance(): boolean {
+  /** Does a little of the work that needs no engine, and says whether there was any. Hints wait for `find`. */
+  advance(find: typeof findHints | undefined): boolean {
     const first = this.indexAt(this.attention);
-    if (this.takeHints(first, first + IN_VIEW)) return true;
+    if (find && this.takeHints(find, first, first + IN_VIEW)) return true;
     if (!this.isCut) return (this.cutMore(), true);
-    if (this.waiting.hints === 0) return false;
+    if (!find || !this.waitsForHints) return false;
     const isPending = (at: number): boolean => ['draft', 'hints'].includes(this.pieces[at]!.needs);
     while (!isPending(this.frontier.hints)) this.frontier.hints++;
-    return this.takeHints(this.frontier.hints, this.frontier.hints + HINTED_AT_ONCE);
+    return this.takeHints(find, this.frontier.hints, this.frontier.hints + HINTED_AT_ONCE);
   }
 
   /** About `size` characters that need tagging, from those in view or else from anywhere. */
@@ -188,7 +192,7 @@ export class Analysis {
   }
 
   /** Gives hints to the pieces in a range, once all within reach of it have their drafts. */
-  private takeHints(from: number, to: number): boolean {
+  private takeHints(find: typeof findHints, from: number, to: number): boolean {
     const { pieces } = this;
     if (!pieces.slice(from, to).some(({ needs }) => needs === 'hints')) return false;
     const [first, last] = [
@@ -200,9 +204,7 @@ export class Analysis {
     const drafts = pieces
       .slice(first, last)
       .map(({ text, draft, scope }) => ({ text, draft: draft!, document: scope }));
-    findHints(drafts, from - first, Math.min(to, last) - first).forEach((hints, n) =>
-      this.hint(from + n, hints),
-    );
+    find(drafts, from - first, Math.min(to, last) - first).forEach((hints, n) => this.hint(from + n, hints));
     return true;
   }
 

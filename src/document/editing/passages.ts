@@ -29,12 +29,11 @@ export function contentOf(passages: readonly Passage[]): Content {
   const parts: (Range & PartSource)[] = [];
   const [gold, corrections, checked]: [Correction[], Correction[], Correction[]] = [[], [], []];
   let start = 0;
-  passages.forEach(({ text, lineEnd, origin, standalone, labels }, n) => {
+  passages.forEach(({ text, lineEnd, origin, standalone, labels, continues }, n) => {
     const end = start + codePointLength(text);
     const [before, part] = [passages[n - 1], parts.at(-1)];
-    const whole = standalone || LINE_END.test(text);
-    if (before?.continues || (before && !whole && !part!.whole && isNextLine(before.origin, origin)))
-      part!.end = end;
+    const whole = standalone || Boolean(continues || before?.continues) || LINE_END.test(text);
+    if (before && !whole && !part!.whole && isNextLine(before.origin, origin)) part!.end = end;
     else parts.push({ start, end, origin, standalone, whole });
 
     if (labels) {
@@ -89,6 +88,7 @@ export function* passagesOf(
     yield {
       text: text.slice(from, to),
       lineEnd,
+      ...(part?.whole && !part.standalone && !lineEnd && to < text.length && { continues: true }),
       origin,
       standalone: part?.standalone ?? false,
       entities: startingIn(entities, range),

@@ -1,0 +1,71 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { openPage } from '../support/browser.ts';
+import { scratchFolder, zhuanming } from '../support/cli.ts';
+import { button, documentNames, exported, textBox } from '../support/page.ts';
+import { openPanel } from '../support/panels.ts';
+
+const fixture = (name: string) => readFileSync(`tests/fixtures/documents/${name}`);
+
+const STORY = '😀王芳到了昆明。她在花果山见到了高峰先生，电话是13800138000。高峰很高兴！';
+const FILES = {
+  'lines.txt': `${STORY}\r\n\r\n  \n張學文在廣州\r没有结尾的北京`,
+  'marked.txt': `\ufeff${STORY}\n`,
+  'unbroken.txt': `${'大家把剩下的事情逐一商量妥当，'.repeat(60)}王芳到了昆明`.repeat(75),
+  'packed.txt.gz': gzipSync(`${STORY}\n${STORY}`),
+  'cells.csv': `id,text\r\n1,"王芳到了昆明\r\n又去了,上海"\r\n2,\r\n3,${STORY}\r\n`,
+  'cells.tsv': `text\tid\n${STORY}\t=1+1\n高峰很高兴！\t2\n`,
+  'records.jsonl': `${JSON.stringify({ text: `${STORY}\n北京` })}\n${JSON.stringify({ text: '高峰很高兴！' })}\n`,
+  'page.html': `<!doctype html><title>题</title><p>王芳到了<b>昆明</b>。<p>${STORY}`,
+  'report.docx': fixture('report.docx'),
+  'wrapped.pdf': fixture('wrapped.pdf'),
+};
+const FORMATS = { jsonl: 'JSONL', conll: 'CoNLL', csv: /^CSV/, 'label-studio': 'Label Studio', html: 'HTML' };
+
+async function withFiles(files: Record<string, string | Uint8Array>) {
+  const cwd = scratchFolder();
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  const page = await openPage({ query: '?backend=wasm' });
+  await page.locator('mark').first().waitFor();
+  const names = Object.keys(files);
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles(names.map((name) => join(cwd, name)));
+  await expect.poll(() => documentNames(page)).toEqual(names);
+
+  async function expectSame(format: keyof typeof FORMATS, flags: string[] = []) {
+    const args = ['tag', ...names, '--backend', 'wasm', '--format', format, '-o', `out.${format}`, ...flags];
+    const [fromPage, { status, stderr }] = await Promise.all([
+      exported(page, FORMATS[format]),
+      zhuanming(args, { cwd }),
+    ]);
+    expect(status, stderr).toBe(0);
+    const lines = (bytes: Buffer) => bytes.toString('latin1').split('\n');
+    expect(lines(fromPage)).toEqual(lines(readFileSync(join(cwd, `out.${format}`))));
+    expect(`${fromPage}`).toContain('LOC');
+  }
+  return { page, cwd, expectSame };
+}
+
+it('every kind of input exports the same bytes from the page and the command line', async () => {
+  const { expectSame } = await withFiles(FILES);
+  for (const format of Object.keys(FORMATS)) await expectSame(format);
+}, 300_000);
+
+it('so does a wrapped text, with a dictionary and patterns', async () => {
+  const { page, cwd, expectSame } = await withFiles({
+    'wrapped.txt': `他在北京\r\n大学教书，常去花果\r\n山。\r\n\r\n${STORY}`,
+  });
+  writeFileSync(join(cwd, 'names.txt'), '花果山 PLACE');
+  await page.getByRole('switch', { name: 'Join wrapped lines' }).check();
+  await button(page, 'What to find').click();
+  await page.getByRole('switch', { name: 'Dates, sums and identifiers' }).check();
+  await textBox(page).press('Escape');
+  await openPanel(page, 'Dictionary');
+  await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('花果山 PLACE');
+  await page.locator('mark[data-type=PLACE]').first().waitFor();
+  await expectSame('jsonl', ['--join-lines', '--find', 'all', '--dictionary', 'names.txt']);
+});
