@@ -102,3 +102,15 @@ export function sumOfLanes(x: v128): v128 {
   const pairs = f32x4.add(x, v128.shuffle<f32>(x, x, 2, 3, 0, 1));
   return f32x4.add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
 }
+
+/** Writes the columns of the 4 × 4 words a, b, c, d as rows. */
+// prettier-ignore
+// @inline
+export function storeTransposed(out: usize, stride: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5), abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5), cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
+  v128.store(out, v128.shuffle<f64>(abLow, cdLow, 0, 2));
+  v128.store(out + stride, v128.shuffle<f64>(abLow, cdLow, 1, 3));
+  v128.store(out + 2 * stride, v128.shuffle<f64>(abHigh, cdHigh, 0, 2));
+  v128.store(out + 3 * stride, v128.shuffle<f64>(abHigh, cdHigh, 1, 3));
+}

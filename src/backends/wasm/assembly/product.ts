@@ -5,10 +5,13 @@
 // does not depend on the rows beside it.
 //
 // With T = i16 each 32-bit word holds two steps of the depth, which one instruction multiplies and adds.
-import { constant, madd } from './math';
+import { constant, madd, storeTransposed } from './math';
 
 /** Rows that share a panel while it is in the first-level cache. */
 const BLOCK_ROWS = 16;
+/** A block's inputs as [rows / 4][depth][4]. Where they lie, rows a power of two apart would evict each other. */
+const INTERLEAVED_BYTES = 1 << 18;
+const INTERLEAVED = memory.data(INTERLEAVED_BYTES + 64, 64);
 
 // @inline
 function accumulate<T>(input: v128, weights: v128, sum: v128): v128 {
@@ -28,26 +31,32 @@ function finish<T>(out: usize, base: usize, scales: usize, low: v128, high: v128
   }
 }
 
+/** Writes four rows of `words` as [words][4], and up to 48 bytes beyond. */
+// prettier-ignore
+function interleave(out: usize, input: usize, stride: usize, words: usize): void {
+  for (const end = input + words * 4; input < end; input += 16, out += 64)
+    storeTransposed(out, 16, v128.load(input), v128.load(input + stride), v128.load(input + 2 * stride), v128.load(input + 3 * stride));
+}
+
+/** `input` is interleaved. Unrolling this loop makes V8 spill its sums. */
 // prettier-ignore
 // @inline
 function tile4x1<T>(
-  out: usize, outStride: usize, base: usize, baseStride: usize, input: usize, inputStride: usize,
-  panel: usize, panelSize: usize, scales: usize,
+  out: usize, outStride: usize, base: usize, baseStride: usize, input: usize, panel: usize, panelSize: usize, scales: usize,
 ): void {
   let a0 = f32x4.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0;
   const end = panel + panelSize;
-  let inputB = input + inputStride, inputC = inputB + inputStride, inputD = inputC + inputStride;
   do {
     const w0 = v128.load(panel), w1 = v128.load(panel, 16);
     let x = v128.load32_splat(input);
     a0 = accumulate<T>(x, w0, a0); a1 = accumulate<T>(x, w1, a1);
-    x = v128.load32_splat(inputB);
+    x = v128.load32_splat(input, 4);
     b0 = accumulate<T>(x, w0, b0); b1 = accumulate<T>(x, w1, b1);
-    x = v128.load32_splat(inputC);
+    x = v128.load32_splat(input, 8);
     c0 = accumulate<T>(x, w0, c0); c1 = accumulate<T>(x, w1, c1);
-    x = v128.load32_splat(inputD);
+    x = v128.load32_splat(input, 12);
     d0 = accumulate<T>(x, w0, d0); d1 = accumulate<T>(x, w1, d1);
-    input += 4; inputB += 4; inputC += 4; inputD += 4; panel += 32;
+    input += 16; panel += 32;
   } while (panel < end);
   finish<T>(out, base, scales, a0, a1);
   finish<T>(out + outStride, base + baseStride, scales, b0, b1);
@@ -126,14 +135,17 @@ function product<T>(
   out: usize, outStride: usize, base: usize, baseStride: usize, input: usize, inputStride: usize,
   weights: usize, scales: usize, rows: usize, words: usize, width: usize,
 ): void {
-  const tiled = rows & ~3;
-  for (let first: usize = 0; first < tiled; first += BLOCK_ROWS) {
-    const end = min<usize>(first + BLOCK_ROWS, tiled);
+  const blockRows = min<usize>(BLOCK_ROWS, INTERLEAVED_BYTES / (words * 4)) & ~3;
+  const tiled = blockRows ? rows & ~3 : 0;
+  for (let first: usize = 0; first < tiled; first += blockRows) {
+    const end = min<usize>(first + blockRows, tiled);
+    for (let row = first; row < end; row += 4)
+      interleave(INTERLEAVED + (row - first) * words * 4, input + row * inputStride, inputStride, words);
     for (let at: usize = 0; at < width; at += 32) {
       for (let row = first; row < end; row += 4) {
         tile4x1<T>(
           out + row * outStride + at, outStride, base + row * baseStride + at, baseStride,
-          input + row * inputStride, inputStride, weights + at * words, words * 32, scales + at,
+          INTERLEAVED + (row - first) * words * 4, weights + at * words, words * 32, scales + at,
         );
       }
     }

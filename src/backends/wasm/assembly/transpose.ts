@@ -1,4 +1,5 @@
 // The layouts in which ./product.ts can multiply backwards.
+import { storeTransposed } from './math';
 
 /** Packs source[depth, outputs] into panels. */
 export function pack(panels: usize, source: usize, stride: usize, depth: usize, outputs: usize): void {
@@ -18,13 +19,7 @@ export function transpose(out: usize, outStride: usize, source: usize, stride: u
   for (; source <= last; source += 4 * stride, out += 16) {
     const second = min(source + stride, last), third = min(source + 2 * stride, last), fourth = min(source + 3 * stride, last);
     for (let at: usize = 0, to = out; at < width * 4; at += 16, to += 4 * outStride) {
-      const a = v128.load(source + at), b = v128.load(second + at), c = v128.load(third + at), d = v128.load(fourth + at);
-      const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5), abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-      const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5), cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
-      v128.store(to, v128.shuffle<f64>(abLow, cdLow, 0, 2));
-      v128.store(to + outStride, v128.shuffle<f64>(abLow, cdLow, 1, 3));
-      v128.store(to + 2 * outStride, v128.shuffle<f64>(abHigh, cdHigh, 0, 2));
-      v128.store(to + 3 * outStride, v128.shuffle<f64>(abHigh, cdHigh, 1, 3));
+      storeTransposed(to, outStride, v128.load(source + at), v128.load(second + at), v128.load(third + at), v128.load(fourth + at));
     }
   }
 }
