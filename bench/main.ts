@@ -5,6 +5,7 @@ import {
   CONTENDERS,
   WORKLOADS,
   type Contender,
+  type PeerForm,
   type Request,
   type Result,
   type WorkloadName,
@@ -48,13 +49,19 @@ function readCorpus(path: string): string[] {
   });
 }
 
-function tableRow({ backend, workload }: Request, { ours, peer, peak, shareOfPeak }: Result): string {
+const formOf = ({ int8, groupSize }: PeerForm): string => `${int8 ? 'int8' : 'f32'}, ${groupSize} at a time`;
+
+function tableRow({ backend, workload }: Request, { ours, peer }: Result): string {
   const speed = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
   const comparison = peer
-    ? [speed(peer.speed), `${(ours / peer.speed).toFixed(1)}×`, peer.difference.toExponential(0)]
-    : ['', '', ''];
-  const share = `${Math.round(100 * shareOfPeak)}% of ${speed(peak / 1e9)} G`;
-  return `| ${[backend, WORKLOADS[workload], speed(ours), ...comparison, share].join(' | ')} |`;
+    ? [
+        speed(peer.speed),
+        `${(ours / peer.speed).toFixed(1)}×`,
+        peer.difference.toExponential(0),
+        formOf(peer.form),
+      ]
+    : ['', '', '', ''];
+  return `| ${[backend, WORKLOADS[workload], speed(ours), ...comparison].join(' | ')} |`;
 }
 
 export async function main(url: string): Promise<void> {
@@ -75,8 +82,8 @@ export async function main(url: string): Promise<void> {
       `${cpus()[0]!.model.trim()}, ${cpus().length} cores`,
       `Chromium ${browser.version()}`,
     ]);
-    console.log('| Backend | Workload | Ours | Peer | Ratio | Difference | Share of peak |');
-    console.log('| --- | --- | ---: | ---: | ---: | ---: | ---: |');
+    console.log('| Backend | Workload | Ours | Peer | Ratio | Difference | Peer’s form |');
+    console.log('| --- | --- | ---: | ---: | ---: | ---: | --- |');
     for (const backend of options.backend) {
       for (const workload of workloads) {
         const request: Request = { backend, workload, ...settings };

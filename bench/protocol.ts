@@ -22,14 +22,18 @@ export interface Request {
   withPeer: boolean;
 }
 
+/** One way for the peer to run a workload. */
+export interface PeerForm {
+  int8: boolean;
+  /** It pads, so it gets sentences of similar lengths together, this many at a time. */
+  groupSize: number;
+}
+
 /** Speeds are in characters a second. */
 export interface Result {
   device: string;
   ours: number;
-  /** Multiply-adds a second. */
-  peak: number;
-  shareOfPeak: number;
-  peer?: { version: string; speed: number; difference: number };
+  peer?: { version: string; speed: number; difference: number; form: PeerForm };
 }
 
 declare global {

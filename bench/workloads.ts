@@ -1,12 +1,8 @@
-import type { Backend, Batch } from '../src/backends/backend.ts';
-import { runNetwork, type Task } from '../src/benchmark/measure.ts';
-import {
-  STANDARD_LENGTHS,
-  STANDARD_SHAPE,
-  syntheticBatch,
-  syntheticModel,
-  type Shape,
-} from '../src/benchmark/synthetic.ts';
+import type { BackendName, Batch, Network } from '../src/backends/backend.ts';
+import { probeBatch, runNetwork } from '../src/backends/probe.ts';
+import type { Tiling } from '../src/backends/webgpu/shapes.ts';
+import type { Task } from '../src/benchmark/measure.ts';
+import { STANDARD_LENGTHS, STANDARD_SHAPE, syntheticModel, type Shape } from '../src/benchmark/synthetic.ts';
 import { tagTexts } from '../src/document/pipeline.ts';
 import { Engine } from '../src/engine/engine.ts';
 import { downloadModel } from '../src/model/download.ts';
@@ -27,17 +23,14 @@ const NEWS =
 中国科学院水生生物研究所介绍了监测江豚的新办法，南京大学的团队则建议把沿岸的旧码头逐步改建成公园，
 与此同时，从成都开往欧洲的货运列车又增加了两个班次，汽车零件、茶叶和家用电器经新疆出境，半个月后就能运到波兰和德国，
 当地企业表示，运费下降以后订单明显增多，明年还打算在广州和深圳开设新的仓库，`.replaceAll('\n', '');
-/** The peer pads, so it gets sentences of similar lengths together. */
-const PEER_BATCH = 16;
 
 export interface Workload {
   model: Model;
-  /** Whether the weights are int8, so that WASM multiplies integers. */
-  integers: boolean;
   characters: number;
-  /** The same sentences as ids, for the peer. */
-  batches: Batch[];
-  start(backend: Backend): Promise<Task>;
+  lengths: number[];
+  /** The same sentences as ids, for the peer: longest first, in batches of `size`. */
+  groups(size: number): Batch[];
+  start(network: Network, backend: BackendName, tiling?: Tiling): Promise<Task>;
 }
 
 export async function workloadOf({ workload, sentences }: Request): Promise<Workload> {
@@ -64,11 +57,16 @@ async function fromText(sentences: string[]): Promise<Workload> {
   const tokens = sentences.map((text) => encoder.tokenize(text));
   return {
     model,
-    integers: true,
     characters: [...sentences.join('')].length,
-    batches: groupsOf(tokens, ({ ids }) => ids.length).map((group) => encoder.batchOf(group)),
-    async start({ name }) {
-      const engine = await Engine.open(model, { backend: name });
+    lengths: tokens.map(({ ids }) => ids.length),
+    groups: (size) => groupsOf(tokens, size, ({ ids }) => ids.length).map((group) => encoder.batchOf(group)),
+    async start(_, backend, tiling) {
+      // As on a return visit: the engine finds its tuning stored, and measures nothing.
+      const stored = tiling && { tiling, speeds: { gpu: 0, cpu: 0 }, measuredAt: Date.now() };
+      const engine = await Engine.open(model, {
+        backend,
+        tunings: { get: async () => stored, async set() {} },
+      });
       return async () => {
         await tagTexts(engine, sentences);
         if (engine.backend.fault) throw new Error(engine.backend.fault);
@@ -79,25 +77,19 @@ async function fromText(sentences: string[]): Promise<Workload> {
 
 function fromIds(shape: Shape, lengths: number[]): Workload {
   const model = syntheticModel(shape);
-  const batch = syntheticBatch(model, lengths);
-  const even = new Set(lengths).size === 1;
+  const batch = probeBatch(model, lengths);
   return {
     model,
-    integers: false,
     characters: batch.offsets.at(-1)!,
-    batches: even
-      ? [batch]
-      : groupsOf(lengths, (length) => length).map((group) => syntheticBatch(model, group)),
-    async start(backend) {
-      const network = await backend.load(model);
-      return () => runNetwork(network, batch, 'path');
-    },
+    lengths,
+    groups: (size) => groupsOf(lengths, size, (length) => length).map((group) => probeBatch(model, group)),
+    start: async (network) => () => runNetwork(network, batch, ['path']),
   };
 }
 
-function groupsOf<Item>(items: Item[], lengthOf: (item: Item) => number): Item[][] {
+function groupsOf<Item>(items: Item[], size: number, lengthOf: (item: Item) => number): Item[][] {
   const sorted = items.toSorted((a, b) => lengthOf(b) - lengthOf(a));
-  return Array.from({ length: Math.ceil(sorted.length / PEER_BATCH) }, (_, group) =>
-    sorted.slice(group * PEER_BATCH, (group + 1) * PEER_BATCH),
+  return Array.from({ length: Math.ceil(sorted.length / size) }, (_, group) =>
+    sorted.slice(group * size, (group + 1) * size),
   );
 }

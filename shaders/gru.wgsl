@@ -11,48 +11,43 @@ fn main(
   let tile = groupIndex(group, groups) * TILE;
   let direction = group.z;
   let end = min(steps.end, sentences[tile].length);
-  resume(tile, direction, thread);
+  begin(tile, direction, thread);
 
   for (var step = steps.first; step < end; step++) {
-    workgroupBarrier();
     var sums = recurrentProduct(direction, thread);
-    workgroupBarrier();
 
     // From here a unit's vec4 is (z, x·Wn, r ∘ (h·Un + bias), the old h).
     for (var s = 0u; s < TILE; s++) {
       let sentence = sentences[tile + s];
-      if (step >= sentence.length) { break; }
+      if (!isBusy(thread, sentence, step)) { break; }
       let gatesRow = rowOf(gateRows[positionOf(sentence, direction, step)], direction);
       for (var u = 0u; u < OWNED; u++) {
-        let unit = thread + u * THREADS;
+        let unit = thread + u * OWNERS;
         let x = gates[gatesRow + unit];
-        let product = sums[s][u];
+        let product = rescale(sums[s][u], direction * UNITS + unit);
         let r = gate(x[0] + product[0]);
         let z = gate(x[1] + product[1]);
-        sums[s][u] = vec4f(z, x[2], r * (product[2] + x[3]), state[unit][s]);
-        if (RESET_BEFORE) { state[unit][s] *= r; }
+        sums[s][u] = vec4f(z, x[2], r * (product[2] + x[3]), planes[STATE][unit][s]);
+        if (RESET_BEFORE) { planes[STATE][unit][s] *= r; }
       }
     }
 
-    var resetSums: array<array<vec4f, OWNED>, TILE>;
-    if (RESET_BEFORE) {
-      workgroupBarrier();
-      resetSums = recurrentProduct(direction, thread);
-      workgroupBarrier();
-    }
+    var resetSums: Sums;
+    if (RESET_BEFORE) { resetSums = recurrentProduct(direction, thread); }
 
     for (var s = 0u; s < TILE; s++) {
       let sentence = sentences[tile + s];
-      if (step >= sentence.length) { break; }
+      if (!isBusy(thread, sentence, step)) { break; }
       let row = rowOf(positionOf(sentence, direction, step), direction);
       for (var u = 0u; u < OWNED; u++) {
-        let unit = thread + u * THREADS;
+        let unit = thread + u * OWNERS;
         let parts = sums[s][u];
         let z = parts[0];
-        let n = safeTanh(parts[1] + select(parts[2], resetSums[s][u][2], RESET_BEFORE));
+        let afterReset = rescale(resetSums[s][u], direction * UNITS + unit)[2];
+        let n = safeTanh(parts[1] + select(parts[2], afterReset, RESET_BEFORE));
         let hidden = (1 - z) * n + z * parts[3];
         outputs[row + unit] = hidden;
-        state[unit][s] = hidden;
+        planes[STATE][unit][s] = hidden;
       }
     }
   }

@@ -11,25 +11,23 @@ fn main(
   let tile = groupIndex(group, groups) * TILE;
   let direction = group.z;
   let end = min(steps.end, sentences[tile].length);
-  resume(tile, direction, thread);
+  begin(tile, direction, thread);
 
   for (var step = steps.first; step < end; step++) {
-    workgroupBarrier();
-    var sums: array<array<vec4f, OWNED>, TILE>;
+    var sums: Sums;
     if (step > 0) { sums = recurrentProduct(direction, thread); }
-    workgroupBarrier();
 
     for (var s = 0u; s < TILE; s++) {
       let sentence = sentences[tile + s];
-      if (step >= sentence.length) { break; }
+      if (!isBusy(thread, sentence, step)) { break; }
       let position = positionOf(sentence, direction, step);
       let row = rowOf(position, direction);
       let rowBefore = rowOf(positionOf(sentence, direction, step - 1), direction);
       let gatesRow = rowOf(gateRows[position], direction);
 
       for (var u = 0u; u < OWNED; u++) {
-        let unit = thread + u * THREADS;
-        let z = gates[gatesRow + unit] + sums[s][u];
+        let unit = thread + u * OWNERS;
+        let z = gates[gatesRow + unit] + rescale(sums[s][u], direction * UNITS + unit);
         let i = gate(z[0]);
         let f = gate(z[1]);
         let g = safeTanh(z[2]);
@@ -42,7 +40,7 @@ fn main(
         if (TRAINING) { gates[gatesRow + unit] = vec4f(i, f, g, o); }
         cells[row + unit] = cell;
         outputs[row + unit] = hidden;
-        state[unit][s] = hidden;
+        planes[STATE][unit][s] = hidden;
       }
     }
   }

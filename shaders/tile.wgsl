@@ -1,10 +1,10 @@
 // What the recurrent kernels share. A workgroup owns one direction (z) of a tile of TILE sentences
-// and loops over time. A thread owns OWNED units, THREADS apart, for the whole tile.
+// and loops over time. Each of its first OWNERS threads owns OWNED units, OWNERS apart, for the whole tile.
 
 @group(0) @binding(0) var<uniform> steps: Slice;
 @group(0) @binding(1) var<storage> sentences: array<Range>;  // longest first; empty ones fill the last tile
 
-const THREADS = UNITS / OWNED;
+const OWNERS = UNITS / OWNED;
 
 fn positionOf(sentence: Range, direction: u32, step: u32) -> u32 {
   return sentence.first + select(step, sentence.length - 1 - step, direction == 1);

@@ -1,6 +1,7 @@
 // δ[t, tag] = max over i of (δ[t − 1, i] + transitions[i, tag]) + emissions[t, tag].
 // A workgroup owns a sentence and a thread owns a tag. Each step subtracts the highest score of the
-// step before and notes it in `shifts`, which the CPU adds up in f64.
+// step before and notes it in `shifts`, which the CPU adds up in f64. The dispatch that ends a sentence
+// also traces its best path.
 
 @group(0) @binding(0) var<uniform> steps: Slice;
 @group(0) @binding(1) var<storage> sentences: array<Range>;
@@ -9,8 +10,27 @@
 @group(0) @binding(4) var<storage, read_write> scores: array<f32>;        // [positions, TAGS]
 @group(0) @binding(5) var<storage, read_write> shifts: array<f32>;        // [positions]
 @group(0) @binding(6) var<storage, read_write> backPointers: array<u32>;  // [positions, TAGS]
+@group(0) @binding(7) var<storage, read_write> path: array<u32>;          // [positions]
+@group(0) @binding(8) var<storage, read_write> totals: array<f32>;        // [sentences] without the shifts
 
 var<workgroup> previous: array<f32, TAGS>;
+
+/// Picks the best last tag and follows the back-pointers from it. Gives the path's score.
+fn backtrace(sentence: Range) -> f32 {
+  let last = sentence.first + sentence.length - 1;
+  var best = IMPOSSIBLE;
+  var tag = 0u;
+  for (var i = 0u; i < TAGS; i++) {
+    let candidate = scores[last * TAGS + i] + crf.end[i];
+    tag = select(tag, i, candidate > best);
+    best = max(best, candidate);
+  }
+  for (var back = 0u; back < sentence.length; back++) {
+    path[last - back] = tag;
+    tag = backPointers[(last - back) * TAGS + tag];
+  }
+  return best;
+}
 
 @compute @workgroup_size(TAGS)
 fn main(
@@ -48,4 +68,7 @@ fn main(
     backPointers[position * TAGS + tag] = bestTag;
     if (tag == 0) { shifts[position] = shiftFor(peak); }
   }
+
+  storageBarrier();
+  if (tag == 0 && steps.first < end && end == sentence.length) { totals[groupIndex(group, groups)] = backtrace(sentence); }
 }

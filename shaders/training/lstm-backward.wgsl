@@ -24,7 +24,7 @@ fn product(direction: u32, thread: u32) -> array<array<vec4f, OWNED>, TILE> {
   var sums: array<array<vec4f, OWNED>, TILE>;
   for (var k = 0u; k < UNITS; k++) {
     for (var u = 0u; u < OWNED; u++) { // unrolled
-      let column = thread + u * THREADS;
+      let column = thread + u * OWNERS;
       let weight = weights[(direction * UNITS + k) * UNITS + column];
       let deltas = state[column / QUADS][k];
       for (var s = 0u; s < TILE; s++) { // unrolled
@@ -39,7 +39,7 @@ fn product(direction: u32, thread: u32) -> array<array<vec4f, OWNED>, TILE> {
 fn passBack(tile: u32, direction: u32, step: u32, thread: u32) {
   for (var s = 0u; s < TILE; s++) {
     let sentence = sentences[tile + s];
-    for (var unit = thread; unit < UNITS; unit += THREADS) {
+    for (var unit = thread; unit < UNITS; unit += OWNERS) {
       var deltas = vec4f();
       if (step + 1 < sentence.length) { deltas = gates[rowOf(positionOf(sentence, direction, step + 1), direction) + unit]; }
       for (var gate = 0u; gate < 4; gate++) { // unrolled
@@ -52,7 +52,7 @@ fn passBack(tile: u32, direction: u32, step: u32, thread: u32) {
   workgroupBarrier();
   for (var s = 0u; s < TILE; s++) {
     for (var u = 0u; u < OWNED; u++) {
-      let column = thread + u * THREADS;
+      let column = thread + u * OWNERS;
       for (var j = 0u; j < 4; j++) { // unrolled
         state[column / QUADS][column % QUADS * 4 + j][s] = sums[s][u][j];
       }
@@ -61,7 +61,7 @@ fn passBack(tile: u32, direction: u32, step: u32, thread: u32) {
   workgroupBarrier();
 }
 
-@compute @workgroup_size(THREADS)
+@compute @workgroup_size(OWNERS)
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
@@ -82,7 +82,7 @@ fn main(
       let rowBefore = rowOf(positionOf(sentence, direction, step - 1), direction);
       let rowAfter = rowOf(positionOf(sentence, direction, step + 1), direction);
 
-      for (var unit = thread; unit < UNITS; unit += THREADS) {
+      for (var unit = thread; unit < UNITS; unit += OWNERS) {
         let values = gates[row + unit];
         let i = values[0];
         let f = values[1];

@@ -1,6 +1,7 @@
 import type { Batch } from '../model/batch.ts';
 import type { CrfWeights, Model } from '../model/model.ts';
 import type { Trainer, TrainerState } from './training/trainer.ts';
+import type { Tiling } from './webgpu/shapes.ts';
 
 export const BACKEND_NAMES = ['webgpu', 'wasm', 'reference'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
@@ -47,15 +48,8 @@ export type Output = keyof Outputs;
 export interface DecodeOptions {
   /** Added to the emissions. −Infinity forbids a cell. */
   bias?: Float32Array; // [positions, tags]
-  /** @deprecated 0 forbids a cell. Ignored beside `bias`. */
-  mask?: Uint8Array; // [positions, tags]
   /** Replaces the model's own for this call. */
   crf?: CrfWeights;
-}
-
-/** The bias that forbids the cells where a mask holds 0. */
-export function asBias(cells?: Uint8Array | Float32Array): Float32Array | undefined {
-  return cells instanceof Uint8Array ? Float32Array.from(cells, (open) => (open ? 0 : -Infinity)) : cells;
 }
 
 /** A model's weights on a backend. Calls may overlap, and results stay valid after later calls. */
@@ -72,12 +66,17 @@ export interface Network {
   dispose(): void;
 }
 
+/** Runs a measurement while nothing else uses the device, or rejects if it is no longer wanted. */
+export type Undisturbed = <Result>(measure: () => Promise<Result>) => Promise<Result>;
+
 export interface Backend {
   readonly name: BackendName;
   /** What it runs on, such as the adapter's name. */
   readonly device: string;
   /** Rejects, with the cause, a model that it cannot run. */
-  load(model: Model): Promise<Network>;
+  load(model: Model, tiling?: Tiling): Promise<Network>;
+  /** Finds by measurement how this device runs a model fastest. `load` takes the result. */
+  tune?(model: Model, undisturbed: Undisturbed): Promise<Tiling>;
   /** Copies `state` to the device; `model` gives only the shapes. Imports the training code on first use. */
   train?(model: Model, state: TrainerState): Promise<Trainer>;
   dispose(): void;

@@ -1,4 +1,6 @@
-import type { Batch, Network, Output, Outputs } from '../backends/backend.ts';
+import type { Backend } from '../backends/backend.ts';
+import type { Tiling } from '../backends/webgpu/shapes.ts';
+import type { Model } from '../model/model.ts';
 
 /** Emissions count as equal when they differ by at most this share of the largest. */
 export const TOLERANCE = 1e-4;
@@ -39,18 +41,9 @@ async function sample(task: Task, durationMs: number): Promise<number> {
   }
 }
 
-/** From ids to one output, read back. */
-export async function runNetwork<Wanted extends Output>(
-  network: Network,
-  batch: Batch,
-  wanted: Wanted,
-): Promise<Outputs[Wanted]> {
-  const emissions = network.emit(batch);
-  try {
-    return (await network.decode(emissions, [wanted]))[wanted];
-  } finally {
-    emissions.dispose();
-  }
+/** The shapes that the engine would settle on, for a backend that has a choice and no other work. */
+export async function tuneNow(backend: Backend, model: Model): Promise<Tiling | undefined> {
+  return backend.tune?.(model, (measure) => measure());
 }
 
 /** The largest difference, as a share of the largest expected value. NaN if either holds one. */

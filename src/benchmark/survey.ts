@@ -1,8 +1,9 @@
 import type { Backend, Batch, Network } from '../backends/backend.ts';
+import { probeBatch, runNetwork } from '../backends/probe.ts';
 import { createReferenceBackend } from '../backends/reference/index.ts';
 import type { Model } from '../model/model.ts';
-import { relativeError, runNetwork, timeInterleaved } from './measure.ts';
-import { STANDARD_LENGTHS, STANDARD_SHAPE, syntheticBatch, syntheticModel } from './synthetic.ts';
+import { relativeError, timeInterleaved, tuneNow } from './measure.ts';
+import { STANDARD_LENGTHS, STANDARD_SHAPE, syntheticModel } from './synthetic.ts';
 
 /** What one backend does on this device. Speeds are in characters a second, from ids to tags. */
 export interface Survey {
@@ -26,14 +27,14 @@ export async function survey(
   report: (found: Partial<Survey>) => void,
 ): Promise<void> {
   report({ device: backend.device });
-  const own = await backend.load(model);
+  const own = await backend.load(model, await tuneNow(backend, model));
   report({ difference: await differenceFromReference(own, model) });
 
   const standardModel = syntheticModel(STANDARD_SHAPE);
-  const standard = await backend.load(standardModel);
+  const standard = await backend.load(standardModel, await tuneNow(backend, standardModel));
   for (const workload of ['single', 'batch'] as const) {
     report({
-      [workload]: await speedOf(standard, syntheticBatch(standardModel, STANDARD_LENGTHS[workload])),
+      [workload]: await speedOf(standard, probeBatch(standardModel, STANDARD_LENGTHS[workload])),
     });
   }
   standard.dispose();
@@ -43,27 +44,24 @@ export async function survey(
 }
 
 async function differenceFromReference(network: Network, model: Model): Promise<number> {
-  const batch = syntheticBatch(model, PARITY_LENGTHS);
+  const batch = probeBatch(model, PARITY_LENGTHS);
   const outputs = ['emissions', 'score', 'logZ'] as const;
-  const run = (on: Network) => {
-    const emissions = on.emit(batch);
-    return on.decode(emissions, outputs).finally(() => emissions.dispose());
-  };
+  const run = (on: Network) => runNetwork(on, batch, outputs);
   const [actual, expected] = [await run(network), await run(await createReferenceBackend().load(model))];
   return Math.max(...outputs.map((output) => relativeError(actual[output], expected[output])));
 }
 
 async function speedOf(network: Network, batch: Batch): Promise<number> {
-  const [timing] = await timeInterleaved([() => runNetwork(network, batch, 'path')], BUDGET_MS);
+  const [timing] = await timeInterleaved([() => runNetwork(network, batch, ['path'])], BUDGET_MS);
   return (1000 * batch.offsets.at(-1)!) / timing!.median;
 }
 
 /** A hardware GPU needs thousands of sentences to show its speed, which would stall a software one. */
 async function busyBatch(network: Network, model: Model): Promise<Batch> {
   for (let lengths = STANDARD_LENGTHS.batch.slice(0, 8); ; lengths = [...lengths, ...lengths]) {
-    const batch = syntheticBatch(model, lengths);
+    const batch = probeBatch(model, lengths);
     const start = performance.now();
-    await runNetwork(network, batch, 'path');
+    await runNetwork(network, batch, ['path']);
     if (performance.now() - start > BUSY_MS || 2 * batch.offsets.at(-1)! > network.batchPositions)
       return batch;
   }

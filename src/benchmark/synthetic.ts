@@ -1,4 +1,3 @@
-import type { Batch } from '../backends/backend.ts';
 import type { Matrix } from '../model/matrix.ts';
 import type { Model } from '../model/model.ts';
 import { seededRandom, uniform } from '../train/random.ts';
@@ -42,19 +41,5 @@ export function syntheticModel({ embedding, units, layers, tags }: Shape): Model
     dense: [{ activation: 'linear', weight: matrix(tags, 2 * units), bias: vector(tags) }],
     crf: { transitions: matrix(tags, tags, 1), start: vector(tags), end: vector(tags) },
     tags: Array.from({ length: tags }, (_, tag) => `T${tag}`),
-  };
-}
-
-/** Sentences of these lengths, with ids drawn evenly from each of the model's channels. */
-export function syntheticBatch(model: Model, lengths: number[]): Batch {
-  const random = seededRandom(lengths.length, ...lengths);
-  let positions = 0;
-  const offsets = Uint32Array.from([0, ...lengths], (length) => (positions += length));
-  return {
-    offsets,
-    ranges: Uint32Array.from(lengths.flatMap((length, sentence) => [offsets[sentence]!, length])),
-    channels: model.inputs.map(({ embedding }) => ({
-      ids: new Uint32Array(positions).map(() => random() * embedding.rows),
-    })),
   };
 }

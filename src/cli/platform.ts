@@ -4,6 +4,8 @@ import { messageOf } from '../errors.ts';
 import { nodePlatform } from '../library/node-platform.ts';
 import { fetchModel } from '../library/platform.ts';
 import type { TaggerOptions } from '../library/types.ts';
+import { withRemedy } from './remedies/index.ts';
+import { fileTunings } from './tuning-store.ts';
 
 export async function openEngine({ model, backend }: TaggerOptions): Promise<Engine> {
   const loaded = await fetchModel(nodePlatform, model).catch((cause: unknown) => {
@@ -13,7 +15,8 @@ export async function openEngine({ model, backend }: TaggerOptions): Promise<Eng
   return Engine.open(loaded, {
     backend,
     gpu: nodePlatform.gpu,
-    onFallback: ({ fault }) => console.error(`zhuanming: going on with the CPU. ${fault}`),
+    tunings: fileTunings,
+    onFallback: ({ problem }) => console.error(`zhuanming: going on with the CPU. ${withRemedy(problem)}`),
   });
 }
 

@@ -10,6 +10,7 @@ import {
 import { createReferenceBackend } from '../../src/backends/reference/index.ts';
 import { pathScore } from '../../src/crf/score.ts';
 import { crfOf } from '../../src/model/crf-weights.ts';
+import { rowsOf } from '../../src/model/matrix.ts';
 import type { Model } from '../../src/model/model.ts';
 
 export const EVERYTHING = [
@@ -23,6 +24,20 @@ export const EVERYTHING = [
   'backward',
   'marginals',
 ] as const;
+
+/** Rounds the matrices of a model's products as a file of int8 does. */
+export function storedAsInt8(model: Model) {
+  const recurrent = model.recurrent.flatMap(({ directions }) => directions);
+  const matrices = [
+    ...recurrent.flatMap(({ input, hidden }) => [input, hidden]),
+    ...model.dense.map(({ weight }) => weight),
+  ];
+  for (const row of matrices.flatMap(rowsOf)) {
+    const scale = Math.fround(Math.max(...row.map(Math.abs)) / 127);
+    row.set(row.map((weight) => Math.round(weight / scale) * scale));
+  }
+  return model;
+}
 
 export async function withNetwork<T>(backend: Backend, model: Model, use: (network: Network) => Promise<T>) {
   const network = await backend.load(model);

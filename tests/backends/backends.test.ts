@@ -12,6 +12,7 @@ import {
   expectAgreement,
   scaleOf,
   sentenceOf,
+  storedAsInt8,
   withNetwork,
 } from './agreement.ts';
 
@@ -81,6 +82,14 @@ describe.each(Object.keys(BACKENDS))('%s', (name) => {
   if (name !== 'reference') {
     test.each(SHAPES)('agrees with the reference on %s', (_, shape, lengths = RAGGED) =>
       agrees(randomModel(shape), lengths, lengths.slice(0, 1)),
+    );
+
+    test.each(['lstm', 'gru'] as const)('agrees on a stacked %s whose weights are int8', (cell) =>
+      agrees(
+        storedAsInt8(randomModel({ cell, channels: ['token', 'bigram'], units: [37, 40] })),
+        RAGGED,
+        [4],
+      ),
     );
 
     test('runs the coupled-gate LSTM, or refuses it by name', async () => {

@@ -1,7 +1,13 @@
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { openWatched } from '../support/gpu.ts';
+import { runNetwork, TAGGING_OUTPUTS } from '../../src/backends/probe.ts';
+import { createBackend } from '../../src/backends/select.ts';
+import { initialState } from '../../src/backends/training/parameters.ts';
+import { createWebGpuBackend } from '../../src/backends/webgpu/index.ts';
+import { Job } from '../../src/backends/webgpu/job.ts';
+import { openWatched, requestAdapter } from '../support/gpu.ts';
 import { randomBatch, randomModel } from '../support/models.ts';
-import { decodeAll, expectAgreement, withNetwork } from './agreement.ts';
+import { decodeAll, expectAgreement, storedAsInt8, withNetwork } from './agreement.ts';
+import { altered, asHardware } from './drivers.ts';
 
 const model = randomModel();
 const batch = randomBatch(model, [5, 9, 2]);
@@ -11,7 +17,7 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-test("asks for no more than WebGPU's default limits, and refuses a batch beyond them", async () => {
+test("asks for no more memory than WebGPU's default limits, and refuses a batch beyond them", async () => {
   const { backend, device } = await openWatched();
   expect(device.limits.maxStorageBufferBindingSize).toBe(2 ** 27);
   expect(device.limits.maxComputeWorkgroupStorageSize).toBe(2 ** 14);
@@ -25,19 +31,54 @@ test("asks for no more than WebGPU's default limits, and refuses a batch beyond 
   await expectAgreement(network, wide, randomBatch(wide, [5, 9, 2]));
 });
 
-test.each(['lstm', 'gru'] as const)(
-  'spreads a long %s job over several submits, each going on from the last',
-  async (cell) => {
-    const { backend, device } = await openWatched();
-    const model = randomModel({ cell, units: [2], tags: 2, embedding: 1 });
-    const network = await backend.load(model);
-    const long = randomBatch(model, [16_500, 3]);
-    const submit = vi.spyOn(device.queue, 'submit');
-    network.emit(long);
-    expect(submit.mock.calls.length).toBeGreaterThan(1);
-    await expectAgreement(network, model, long);
-  },
-);
+test('gives each of a few sentences workgroups of its own on a hardware GPU, in ten dispatches', async () => {
+  const backend = await createWebGpuBackend(asHardware(await requestAdapter()));
+  onTestFinished(() => backend.dispose());
+  const likeBundled = randomModel({ channels: ['token', 'bigram', 'wordList'], units: [8, 8] });
+  const network = await backend.load(likeBundled);
+  const dispatch = vi.spyOn(Job.prototype, 'dispatch');
+  await runNetwork(network, randomBatch(likeBundled, Array(7).fill(5)), TAGGING_OUTPUTS);
+  const dispatches = dispatch.mock.calls.map(([{ label }, , , groups, depth]) => [label, groups * depth]);
+  expect(dispatches).toHaveLength(10);
+  expect(dispatches.filter(([label]) => label === 'lstm')).toEqual([
+    ['lstm', 14],
+    ['lstm', 14],
+  ]);
+});
+
+test('keeps int8 weights packed on the device', async () => {
+  const bytesOf = async (model) => {
+    const { backend, alive } = await openWatched();
+    await backend.load(model);
+    return [...alive].reduce((bytes, { size }) => bytes + size, 0);
+  };
+  const shape = { units: [64, 64], vocabulary: 4 };
+  expect(await bytesOf(storedAsInt8(randomModel(shape)))).toBeLessThan(
+    0.3 * (await bytesOf(randomModel(shape))),
+  );
+});
+
+test('takes an adapter of the compatibility level, whose workgroups may hold only 128 threads', async () => {
+  const limits = { maxComputeInvocationsPerWorkgroup: 128, maxComputeWorkgroupSizeX: 128 };
+  const adapter = await requestAdapter({ featureLevel: 'compatibility' });
+  async function requestDevice(descriptor) {
+    // An implementation without that level gives a core device, whose limits are higher.
+    return altered(await adapter.requestDevice(descriptor), {
+      limits: { ...limits, maxStorageBufferBindingSize: 2 ** 27 },
+    });
+  }
+  const only = ({ featureLevel }) =>
+    featureLevel === 'compatibility' ? altered(adapter, { limits, requestDevice }) : null;
+  const backend = await createBackend('webgpu', async () => ({
+    requestAdapter: async (options) => only(options),
+  }));
+  onTestFinished(() => backend.dispose());
+
+  const wide = randomModel({ units: [136] });
+  await expectAgreement(await backend.load(wide), wide, randomBatch(wide, [5, 9, 2]));
+  await backend.train(wide, initialState(wide));
+  await expect(backend.load(randomModel({ tags: 129 }))).rejects.toThrow('workgroups of 129 threads');
+});
 
 test('reads every output back through one buffer', async () => {
   const { backend, alive } = await openWatched();

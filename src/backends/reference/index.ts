@@ -3,7 +3,6 @@ import { viterbi } from '../../crf/viterbi.ts';
 import { crfOf } from '../../model/crf-weights.ts';
 import type { Model } from '../../model/model.ts';
 import {
-  asBias,
   type Backend,
   type Batch,
   type DecodeOptions,
@@ -72,7 +71,7 @@ function decode(
   };
   rows.forEach((row, t) => outputs.emissions.set(row, t * tagCount));
 
-  const bias = asBias(options.bias ?? options.mask);
+  const { bias } = options;
   const biased = bias
     ? rows.map((row, t) => row.map((score, tag) => score + bias[t * tagCount + tag]!))
     : rows;

@@ -1,6 +1,6 @@
 import { transpose } from '../../model/matrix.ts';
 import type { CrfWeights } from '../../model/model.ts';
-import { asBias, IMPOSSIBLE } from '../backend.ts';
+import { IMPOSSIBLE } from '../backend.ts';
 import { from, padded, type Block, type Machine } from './machine.ts';
 
 /** Scores [positions, padded tags] with their f64 shifts [positions]. */
@@ -53,16 +53,11 @@ export class Chain {
     return this;
   }
 
-  trellis(
-    emissions: Block,
-    positions: number,
-    ranges: Uint32Array,
-    bias?: Float32Array | Uint8Array,
-  ): Trellis {
+  trellis(emissions: Block, positions: number, ranges: Uint32Array, bias?: Float32Array): Trellis {
     const { machine, tags, width } = this;
     const biased = machine.block(positions, width);
     machine.copy(biased, emissions, positions, tags);
-    machine.kernels.addBias(biased.address, bias ? machine.upload(asBias(bias)!) : 0, positions, tags, width);
+    machine.kernels.addBias(biased.address, bias ? machine.upload(bias) : 0, positions, tags, width);
     return { emissions: biased, positions, ranges };
   }
 

@@ -1,6 +1,6 @@
 import builds from 'virtual:kernels/inference';
 import type { Model } from '../../model/model.ts';
-import { asBias, type Backend, type Emissions, type Network } from '../backend.ts';
+import type { Backend, Emissions, Network } from '../backend.ts';
 import { Chain } from './chain.ts';
 import { decode, type Emitted } from './decoder.ts';
 import { createEmitter } from './emitter.ts';
@@ -38,7 +38,7 @@ async function loadNetwork(program: Program, model: Model): Promise<Network> {
       emitted.set(emissions, { values: use().emit(batch), ranges: batch.ranges.slice() });
       return emissions;
     },
-    async decode(emissions, wanted, { mask, bias = asBias(mask), crf } = {}) {
+    async decode(emissions, wanted, { bias, crf } = {}) {
       const { machine, chain } = use();
       const source = emitted.get(emissions);
       if (!source) throw new Error('These emissions have been disposed, or belong to another network.');

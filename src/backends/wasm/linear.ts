@@ -1,10 +1,10 @@
 import type { Matrix } from '../../model/matrix.ts';
+import { asInt8, type Int8Matrix } from '../int8.ts';
 import type { Block, Machine } from './machine.ts';
 
 /** out = base + input · weightᵀ, for `rows` rows. `base` may be `out`, or a bias. */
 export type Linear = (out: Block, base: Block, input: Block, rows: number) => void;
 
-const I8_MAX = 127;
 const I16_MAX = 32_767;
 const I32_MAX = 2 ** 31 - 1;
 /** A narrower product gains no speed from integers, and does not average out their rounding. */
@@ -37,7 +37,7 @@ export function createStateLinear(machine: Machine, weight: Matrix): Linear {
   if (!quantized) return createLinear(machine, weight);
   const { kernels } = machine;
   const { rows: outputs, cols: inputs } = weight;
-  const panels = uploadPanels(machine, quantized.integers, outputs, inputs / 2);
+  const panels = uploadPanels(machine, new Int16Array(quantized.integers), outputs, inputs / 2);
   const scales = machine.upload(quantized.scales.map((scale) => scale / I16_MAX));
   return (out, base, input, rows) =>
     machine.borrow(() => {
@@ -58,29 +58,14 @@ function uploadPanels(machine: Machine, weights: ArrayBufferView, outputs: numbe
   return panels;
 }
 
-/** Recovers int8 weights with a scale a row, unless they are anything else or a sum could overflow. */
-function asIntegers({
-  rows,
-  cols,
-  data,
-}: Matrix): { integers: Int16Array; scales: Float32Array } | undefined {
-  const integers = new Int16Array(data.length);
-  const scales = new Float32Array(rows);
-  for (let row = 0; row < rows; row++) {
-    const end = (row + 1) * cols;
-    let largest = 0;
-    for (let index = row * cols; index < end; index++) largest = Math.max(largest, Math.abs(data[index]!));
-    if (largest === 0) continue;
+/** Weights that were stored as int8, unless a sum could overflow. */
+function asIntegers(weight: Matrix): Int8Matrix | undefined {
+  const stored = asInt8(weight);
+  for (let row = 0; stored && row < weight.rows; row++) {
     let total = 0;
-    for (let index = row * cols; index < end; index++) {
-      const steps = (data[index]! * I8_MAX) / largest;
-      const integer = Math.round(steps);
-      if (!(Math.abs(steps - integer) < 1e-4)) return;
-      integers[index] = integer;
-      total += Math.abs(integer);
-    }
+    for (let at = row * weight.cols; at < (row + 1) * weight.cols; at++)
+      total += Math.abs(stored.integers[at]!);
     if (total * (I16_MAX + 1) > I32_MAX) return;
-    scales[row] = largest / I8_MAX;
   }
-  return { integers, scales };
+  return stored;
 }

@@ -1,4 +1,5 @@
 import type { Matrix } from '../../model/matrix.ts';
+import { problems } from '../problems.ts';
 import type { Kernels, Program } from './kernels.ts';
 
 const PAGE_BYTES = 65_536;
@@ -49,11 +50,8 @@ export class Machine<K extends Kernels = Kernels> {
     if (missing > 0) {
       try {
         this.memory.grow(Math.ceil(missing / PAGE_BYTES));
-      } catch (cause) {
-        const megabytes = Math.ceil((address + bytes) / 2 ** 20);
-        throw new Error(`Out of memory: the WASM backend needs ${megabytes} MB for this model and text.`, {
-          cause,
-        });
+      } catch {
+        throw problems.error('wasmOutOfMemory', { megabytes: Math.ceil((address + bytes) / 2 ** 20) });
       }
     }
     this.top = address + bytes;

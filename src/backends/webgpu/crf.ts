@@ -1,4 +1,3 @@
-import backtrace from '../../../shaders/backtrace.wgsl?raw';
 import shared from '../../../shaders/crf.wgsl?raw';
 import forwardBackward from '../../../shaders/forward-backward.wgsl?raw';
 import marginals from '../../../shaders/marginals.wgsl?raw';
@@ -6,15 +5,17 @@ import bias from '../../../shaders/bias.wgsl?raw';
 import partition from '../../../shaders/partition.wgsl?raw';
 import viterbi from '../../../shaders/viterbi.wgsl?raw';
 import type { CrfWeights } from '../../model/model.ts';
-import { asBias, IMPOSSIBLE } from '../backend.ts';
+import { IMPOSSIBLE } from '../backend.ts';
+import { problems } from '../problems.ts';
 import { allCompiled, type Gpu, type Kernel } from './gpu.ts';
 import { paddedRanges, type Job } from './job.ts';
 import { crfLayout, pack, padded } from './layout.ts';
 
-type KernelName = 'bias' | 'viterbi' | 'backtrace' | 'forwardBackward' | 'partition' | 'marginals';
+type KernelName = 'bias' | 'viterbi' | 'forwardBackward' | 'partition' | 'marginals';
 export type CrfKernels = Record<KernelName, Kernel> & { tags: number };
 
-export function compileForTags(gpu: Gpu, label: string, source: string, tags: number): Promise<Kernel> {
+export async function compileForTags(gpu: Gpu, label: string, source: string, tags: number): Promise<Kernel> {
+  if (tags > gpu.threadLimit) throw problems.error('tooFewThreads', { needed: tags, limit: gpu.threadLimit });
   return gpu.compile(label, shared + source, { TAGS: tags, STRIDE: padded(tags) });
 }
 
@@ -22,7 +23,6 @@ export async function compileCrf(gpu: Gpu, tags: number): Promise<CrfKernels> {
   const kernels = await allCompiled({
     bias: compileForTags(gpu, 'bias', bias, tags),
     viterbi: compileForTags(gpu, 'Viterbi', viterbi, tags),
-    backtrace: compileForTags(gpu, 'backtrace', backtrace, tags),
     forwardBackward: compileForTags(gpu, 'forward-backward', forwardBackward, tags),
     partition: compileForTags(gpu, 'partition', partition, tags),
     marginals: compileForTags(gpu, 'marginals', marginals, tags),
@@ -71,40 +71,42 @@ export class Chain {
     private readonly kernels: CrfKernels,
     private readonly crf: CrfBuffers,
     { emissions, positions, ranges }: Scored,
-    bias?: Float32Array | Uint8Array, // [positions, tags]
+    bias?: Float32Array, // [positions, tags]
   ) {
     this.positions = positions;
     this.count = ranges.length / 2;
     this.longest = ranges.reduce((longest, value, i) => (i % 2 ? Math.max(longest, value) : longest), 0);
     this.sentences = job.input(paddedRanges(ranges));
-    this.emissions = bias ? this.biased(emissions, asBias(bias)!) : emissions;
+    this.emissions = bias ? this.biased(emissions, bias) : emissions;
   }
 
+  /** With the best paths [positions], and their scores [sentences] without the shifts. */
   readonly viterbi = once(() => {
-    const backPointers = this.job.scratch(this.cells);
-    return {
-      ...this.sweep(this.kernels.viterbi, this.crf.forward, [], [backPointers]),
-      backPointers,
-    };
+    const { job } = this;
+    const { scores, shifts } = this.newRecursion();
+    const [backPointers, path, totals] = [
+      job.scratch(this.cells),
+      job.scratch(this.positions),
+      job.scratch(this.count),
+    ];
+    this.sweep(this.kernels.viterbi, 1, [this.crf.forward, scores, shifts, backPointers, path, totals]);
+    return { scores, shifts, backPointers, path, totals };
   });
 
-  /** The best paths [positions], and their scores [sentences] without the shifts. */
-  readonly best = once(() => {
-    const { job, count } = this;
-    const { scores, backPointers } = this.viterbi();
-    const [path, totals] = [job.scratch(this.positions), job.scratch(count)];
-    job.flat(
-      this.kernels.backtrace,
-      count,
-      [count],
-      [this.sentences, scores, backPointers, this.crf.forward, path, totals],
-    );
-    return { path, totals };
+  private readonly forwardBackward = once(() => {
+    const [forward, backward] = [this.newRecursion(), this.newRecursion()];
+    const tables = [forward.scores, forward.shifts, backward.scores, backward.shifts];
+    this.sweep(this.kernels.forwardBackward, 2, [this.crf.forward, this.crf.reversed, ...tables]);
+    return { forward, backward };
   });
 
-  readonly forward = once(() => this.sweep(this.kernels.forwardBackward, this.crf.forward, [0]));
+  forward(): Recursion {
+    return this.forwardBackward().forward;
+  }
 
-  readonly backward = once(() => this.sweep(this.kernels.forwardBackward, this.crf.reversed, [1]));
+  backward(): Recursion {
+    return this.forwardBackward().backward;
+  }
 
   /** [sentences] without the shifts of `forward`. */
   readonly logZ = once(() => {
@@ -144,13 +146,17 @@ export class Chain {
     return biased;
   }
 
-  private sweep(kernel: Kernel, crf: GPUBuffer, settings: number[], more: GPUBuffer[] = []): Recursion {
-    const [scores, shifts] = [this.job.scratch(this.cells), this.job.scratch(this.positions)];
-    this.job.sweep(
-      kernel,
-      { steps: this.longest, groups: this.count, stepCost: 8 * this.kernels.tags ** 2, settings },
-      [this.sentences, this.emissions, crf, scores, shifts, ...more],
-    );
-    return { scores, shifts };
+  private newRecursion(): Recursion {
+    return { scores: this.job.scratch(this.cells), shifts: this.job.scratch(this.positions) };
+  }
+
+  private sweep(kernel: Kernel, directions: number, buffers: GPUBuffer[]): void {
+    const sweep = {
+      steps: this.longest,
+      groups: this.count,
+      directions,
+      stepCost: 8 * this.kernels.tags ** 2,
+    };
+    this.job.sweep(kernel, sweep, [this.sentences, this.emissions, ...buffers]);
   }
 }

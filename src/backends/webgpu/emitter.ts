@@ -5,6 +5,8 @@ import type { Job } from './job.ts';
 import * as layout from './layout.ts';
 import { Linear } from './linear.ts';
 import { longestFirst, Recurrence, type Gates, type Sentences } from './recurrence.ts';
+import type { Tiling } from './shapes.ts';
+import { packWeights } from './weights.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Records a batch's way from ids to emissions [positions, padded tags]. */
@@ -12,13 +14,16 @@ export type Emitter = (job: Job, batch: Batch) => GPUBuffer;
 
 type Stage = (job: Job, sentences: Sentences, input: Gates) => GPUBuffer;
 
-export async function loadEmitter(workspace: Workspace, model: Model): Promise<Emitter> {
+export async function loadEmitter(workspace: Workspace, model: Model, tiling: Tiling): Promise<Emitter> {
   const [first, ...others] = model.recurrent;
   let columns = layout.outputColumns(first!);
-  const loading = [loadRecurrence(workspace, first!)];
+  const loading = [loadRecurrence(workspace, first!, tiling)];
   for (const layer of others) {
     const weights = layout.inputLayout(layer, columns);
-    loading.push(loadLinear(workspace, weights, layout.biasLayout(layer)), loadRecurrence(workspace, layer));
+    loading.push(
+      loadLinear(workspace, weights, layout.biasLayout(layer)),
+      loadRecurrence(workspace, layer, tiling),
+    );
     columns = layout.outputColumns(layer);
   }
   for (const { weight, bias, activation } of model.dense) {
@@ -38,20 +43,25 @@ export async function loadEmitter(workspace: Workspace, model: Model): Promise<E
 
 async function loadLinear(
   workspace: Workspace,
-  weights: layout.Layout,
+  weights: layout.ProductLayout,
   bias: layout.Layout,
   activation?: DenseActivation,
 ): Promise<Stage> {
-  const linear = await Linear.compile(workspace.gpu, weights.words / bias.words, bias.words, activation);
+  const { format, data } = packWeights(weights);
+  const linear = await Linear.compile(workspace.gpu, weights.words / bias.words, bias.words, {
+    activation,
+    format,
+  });
   const buffers = {
-    weights: workspace.upload(layout.pack(weights)),
+    weights: workspace.upload(data),
     bias: workspace.upload(layout.pack(bias)),
   };
   return (job, { positions }, input) => linear.run(job, positions, input.buffer, buffers);
 }
 
-async function loadRecurrence(workspace: Workspace, layer: RecurrentLayer): Promise<Stage> {
-  const recurrence = await Recurrence.compile(workspace.gpu, layer);
-  const weights = workspace.upload(layout.pack(layout.hiddenLayout(layer)));
+async function loadRecurrence(workspace: Workspace, layer: RecurrentLayer, tiling: Tiling): Promise<Stage> {
+  const { format, data } = packWeights(layout.hiddenLayout(layer));
+  const recurrence = await Recurrence.compile(workspace.gpu, layer, { format, tiling });
+  const weights = workspace.upload(data);
   return (job, sentences, gates) => recurrence.run(job, sentences, weights, gates).outputs;
 }

@@ -1,3 +1,6 @@
+import { messageOf } from '../../errors.ts';
+import { problems } from '../problems.ts';
+import { isSoftware } from '../select.ts';
 import { nudging } from './firefox.ts';
 import { specialise, type Constants } from './wgsl.ts';
 
@@ -13,7 +16,7 @@ export async function allCompiled<Name extends string>(
   return Object.fromEntries(await Promise.all(entries));
 }
 
-/** A device with the default limits, its compiled kernels, and word of its loss. */
+/** A device, its compiled kernels, and word of its loss. */
 export class Gpu {
   private readonly kernels = new Map<string, Promise<Kernel>>();
   private readonly waiting = new Set<(error: Error) => void>();
@@ -25,15 +28,28 @@ export class Gpu {
     readonly isSoftware: boolean,
   ) {
     void device.lost.then(({ message, reason }) => {
-      this.loss = new Error(`The GPU device was lost: ${message || reason}`);
+      this.loss = problems.error('deviceLost', { cause: message || reason });
       for (const reject of this.waiting) reject(this.loss);
     });
   }
 
+  /** The limits are WebGPU's defaults, but for the size of a workgroup. */
   static async open(adapter: GPUAdapter): Promise<Gpu> {
-    const { description, vendor, architecture, isFallbackAdapter } = adapter.info;
+    const { description, vendor, architecture } = adapter.info;
     const name = description || `${vendor} ${architecture}`.trim() || 'GPU';
-    return new Gpu(await adapter.requestDevice(), name, isFallbackAdapter);
+    const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = adapter.limits;
+    const device = await adapter
+      .requestDevice({ requiredLimits: { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } })
+      .catch((error: unknown) => {
+        throw problems.error('deviceRefused', { cause: messageOf(error) });
+      });
+    return new Gpu(device, name, isSoftware(adapter));
+  }
+
+  /** The most threads in a workgroup: at least 256, or 128 at the compatibility level. */
+  get threadLimit(): number {
+    const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = this.device.limits;
+    return Math.min(maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
   }
 
   /** The most that one buffer can hold. */
@@ -66,7 +82,7 @@ export class Gpu {
       return await this.device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } });
     } catch (error) {
       const { message } = (await parsed) ?? (error as Error);
-      throw new Error(`The ${label} shader failed to compile: ${message}`, { cause: error });
+      throw problems.error('compileFailed', { kernel: label, cause: message });
     }
   }
 }

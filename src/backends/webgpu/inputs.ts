@@ -5,7 +5,8 @@ import { Job } from './job.ts';
 import { biasLayout, blocks, gatesWidth, inputLayout, pack, padded, tableLayout } from './layout.ts';
 import { Linear } from './linear.ts';
 import type { Gates } from './recurrence.ts';
-import type { Workspace } from './workspace.ts';
+import { packWeights } from './weights.ts';
+import type { Words, Workspace } from './workspace.ts';
 
 /** The most memory to spend on the token channel's precomputed gates. */
 const LOOKUP_BYTES = 2 ** 26;
@@ -23,38 +24,46 @@ export async function loadInputs(
   const looked = inputs.findIndex(
     ({ kind, embedding }) => kind === 'token' && 4 * embedding.rows * width <= LOOKUP_BYTES,
   );
+  const looksUp = looked >= 0;
   const others = [...inputs.keys()].filter((channel) => channel !== looked);
-  const loadingLookup = looked < 0 ? undefined : loadLookup(workspace, model, looked);
+  const plainBias = pack(biasLayout(recurrent[0]!));
+  const loadingBias = looksUp ? loadLookup(workspace, model, looked, plainBias) : workspace.upload(plainBias);
   if (others.length === 0) {
-    const { rows } = (await loadingLookup)!;
-    return (_, { channels }) => ({ buffer: rows, rows: channels[looked]!.ids });
+    const buffer = await loadingBias;
+    return (_, { channels }) => ({ buffer, rows: channels[looked]!.ids });
   }
 
-  const [lookup, embedding, { linear, weights, bias }] = await Promise.all([
-    loadingLookup,
+  const [bias, embedding, { linear, data }] = await Promise.all([
+    loadingBias,
     Embedding.compile(workspace.gpu),
-    compileProduct(workspace, model, others, loadingLookup ? 'accumulate' : 'linear'),
+    compileProduct(workspace, model, others, looksUp),
   ]);
-  const buffers = { weights: workspace.upload(weights), bias: workspace.upload(bias) };
+  const weights = workspace.upload(data);
   const tables = others.map((channel): Table => {
     const table = inputs[channel]!.embedding;
     return { channel, rows: workspace.upload(pack(tableLayout(table))), width: padded(table.cols) };
   });
   return (job, { offsets, channels }) => {
     const positions = offsets.at(-1)!;
-    const embed = (tables: Table[]): GPUBuffer => embedding.run(job, positions, channels, tables);
-    return { buffer: linear.run(job, positions, embed(tables), buffers, lookup && embed([lookup])) };
+    const vectors = embedding.run(job, positions, channels, tables);
+    const ids = looksUp ? job.input(channels[looked]!.ids) : undefined;
+    return { buffer: linear.run(job, positions, vectors, { weights, bias, ids }) };
   };
 }
 
-async function loadLookup(workspace: Workspace, model: Model, channel: number): Promise<Table> {
-  const { linear, weights, bias } = await compileProduct(workspace, model, [channel], 'linear');
+/** Gives x·W + b for each id of a channel: [ids, gates]. */
+async function loadLookup(
+  workspace: Workspace,
+  model: Model,
+  channel: number,
+  bias: Float32Array,
+): Promise<GPUBuffer> {
+  const { linear, data } = await compileProduct(workspace, model, [channel], false);
   const table = model.inputs[channel]!.embedding;
   return Job.run(workspace, (job) => {
+    const buffers = { weights: job.input(data), bias: job.input(bias) };
     const rows = workspace.allocate(4 * table.rows * linear.outputs);
-    const buffers = { weights: job.input(weights), bias: job.input(bias) };
-    linear.run(job, table.rows, job.input(pack(tableLayout(table))), buffers, rows);
-    return { channel, rows, width: linear.outputs };
+    return linear.run(job, table.rows, job.input(pack(tableLayout(table))), buffers, rows);
   });
 }
 
@@ -63,16 +72,13 @@ async function compileProduct(
   { gpu }: Workspace,
   { inputs, recurrent }: Model,
   channels: number[],
-  ending: 'linear' | 'accumulate',
-): Promise<{ linear: Linear; weights: Float32Array; bias: Float32Array }> {
+  looksUp: boolean,
+): Promise<{ linear: Linear; data: Words }> {
   const layer = recurrent[0]!;
   const { places: chosen, width } = blocks(channels.map((channel) => inputs[channel]!.embedding.cols));
   const places = inputs.flatMap(({ embedding: { cols } }, channel) =>
     channels.includes(channel) ? chosen.splice(0, cols) : Array<number>(cols).fill(-1),
   );
-  return {
-    linear: await Linear.compile(gpu, width, gatesWidth(layer), ending),
-    weights: pack(inputLayout(layer, { places, width })),
-    bias: pack(biasLayout(layer)),
-  };
+  const { format, data } = packWeights(inputLayout(layer, { places, width }));
+  return { linear: await Linear.compile(gpu, width, gatesWidth(layer), { format, looksUp }), data };
 }

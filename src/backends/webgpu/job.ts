@@ -1,4 +1,5 @@
 import type { Kernel } from './gpu.ts';
+import type { ShapeName } from './shapes.ts';
 import { FLAT } from './wgsl.ts';
 import type { Words, Workspace } from './workspace.ts';
 
@@ -25,6 +26,11 @@ export interface Sweep {
   settings?: number[];
 }
 
+/** Makes a small batch run as a large one would: in this shape, and with every long job resumed once. */
+export interface Rehearsal {
+  shape: ShapeName;
+}
+
 /** Records kernels, whose binding 0 is a uniform of u32s, and submits them in bounded parts. */
 export class Job {
   private readonly device: GPUDevice;
@@ -33,13 +39,16 @@ export class Job {
   private pass?: GPUComputePassEncoder;
   private cost = 0;
 
-  private constructor(readonly workspace: Workspace) {
+  private constructor(
+    readonly workspace: Workspace,
+    readonly rehearsal?: Rehearsal,
+  ) {
     this.device = workspace.gpu.device;
   }
 
-  static run<T>(workspace: Workspace, record: (job: Job) => T): T {
+  static run<T>(workspace: Workspace, record: (job: Job) => T, rehearsal?: Rehearsal): T {
     return workspace.watch(() => {
-      const job = new Job(workspace);
+      const job = new Job(workspace, rehearsal);
       try {
         const result = record(job);
         job.submit();
@@ -78,9 +87,19 @@ export class Job {
   sweep(kernel: Kernel, sweep: Sweep, buffers: GPUBuffer[]): void {
     const { steps, groups, directions = 1, stepCost, settings = [] } = sweep;
     const cost = (stepCost + STEP_COST) * Math.max(groups * directions, BUSY_GROUPS);
-    for (const [first, end] of slices(steps, cost)) {
+    for (const [first, end] of this.slices(steps, cost)) {
       this.dispatch(kernel, [first, end, ...settings], buffers, groups, directions, (end - first) * cost);
     }
+  }
+
+  /** Cuts `count` items of `cost` each into runs that one submit can afford. */
+  slices(count: number, cost: number): [first: number, end: number][] {
+    const affordable = Math.max(1, Math.floor(SUBMIT_COST / cost));
+    const size = this.rehearsal ? Math.min(affordable, Math.ceil(count / 2)) : affordable;
+    return Array.from({ length: Math.ceil(count / size) }, (_, i) => [
+      i * size,
+      Math.min(count, (i + 1) * size),
+    ]);
   }
 
   /** Submits the job, and reads everything back through one buffer. */
@@ -141,15 +160,6 @@ export class Job {
     this.encoder = undefined;
     this.cost = 0;
   }
-}
-
-/** Cuts `count` items of `cost` each into runs that one submit can afford. */
-export function slices(count: number, cost: number): [first: number, end: number][] {
-  const size = Math.max(1, Math.floor(SUBMIT_COST / cost));
-  return Array.from({ length: Math.ceil(count / size) }, (_, i) => [
-    i * size,
-    Math.min(count, (i + 1) * size),
-  ]);
 }
 
 function grid(groups: number): [x: number, y: number] {

@@ -33,18 +33,24 @@ type Mapping = (link: (inModel: number, onGpu: number) => void) => void;
 /** How some of a model's arrays are laid out in one buffer. */
 export interface Layout {
   words: number;
-  parts: [array: Float32Array, mapping: Mapping][];
+  parts: [matrix: Matrix, mapping: Mapping][];
+}
+
+/** A product's weights, as [blocks, inputs, outputs]. */
+export interface ProductLayout extends Layout {
+  blocks: number;
+  outputs: number;
 }
 
 export function pack({ words, parts }: Layout): Float32Array {
   const packed = new Float32Array(words);
-  for (const [array, mapping] of parts) mapping((inModel, onGpu) => (packed[onGpu] = array[inModel]!));
+  for (const [{ data }, mapping] of parts) mapping((inModel, onGpu) => (packed[onGpu] = data[inModel]!));
   return packed;
 }
 
 /** Writes a buffer's contents back into the layout's arrays. */
 export function unpack({ parts }: Layout, packed: Float32Array): void {
-  for (const [array, mapping] of parts) mapping((inModel, onGpu) => (array[inModel] = packed[onGpu]!));
+  for (const [{ data }, mapping] of parts) mapping((inModel, onGpu) => (data[inModel] = packed[onGpu]!));
 }
 
 /** matrix[row, col] goes to rowPlaces[row] + colPlaces[col], unless the latter is negative. */
@@ -56,7 +62,7 @@ function part(matrix: Matrix, rowPlaces: number[], colPlaces: number[]): Layout[
         if (colPlaces[i]! >= 0) link(source + i, target + colPlaces[i]!);
     }
   };
-  return [matrix.data, mapping];
+  return [matrix, mapping];
 }
 
 const asColumn = (data: Float32Array): Matrix => ({ rows: data.length, cols: 1, data });
@@ -83,10 +89,15 @@ export function vectorLayout(vector: Float32Array): Layout {
 }
 
 /** [inputs, padded outputs], from the model's [outputs, inputs]. */
-export function denseLayout(weight: Matrix, inputs: Columns): Layout {
+export function denseLayout(weight: Matrix, inputs: Columns): ProductLayout {
   const width = padded(weight.rows);
   const rows = inputs.places.map((place) => place * width);
-  return { words: inputs.width * width, parts: [part(weight, counting(weight.rows), rows)] };
+  return {
+    words: inputs.width * width,
+    blocks: 1,
+    outputs: width,
+    parts: [part(weight, counting(weight.rows), rows)],
+  };
 }
 
 /** The model keeps each gate's units together; the GPU keeps each unit's gates in one vec4. */
@@ -100,13 +111,13 @@ export function gatesWidth(layer: RecurrentLayer): number {
 }
 
 /** [inputs, direction, unit, 4]. An input whose place is negative is left out. */
-export function inputLayout(layer: RecurrentLayer, inputs: Columns): Layout {
+export function inputLayout(layer: RecurrentLayer, inputs: Columns): ProductLayout {
   const [width, units] = [gatesWidth(layer), padded(unitsOf(layer))];
   const rows = inputs.places.map((place) => place * width);
   const parts = layer.directions.map((direction, d) =>
     part(direction.input, gatePlaces(direction, 4 * units * d), rows),
   );
-  return { words: inputs.width * width, parts };
+  return { words: inputs.width * width, blocks: 1, outputs: width, parts };
 }
 
 /** [direction, unit, 4]. A GRU's spare fourth lane carries its candidate bias. */
@@ -123,13 +134,13 @@ export function biasLayout(layer: RecurrentLayer): Layout {
 }
 
 /** [direction, from, unit, 4] */
-export function hiddenLayout(layer: RecurrentLayer): Layout {
+export function hiddenLayout(layer: RecurrentLayer): ProductLayout {
   const units = padded(unitsOf(layer));
   const rows = counting(unitsOf(layer), 4 * units);
   const parts = layer.directions.map((direction, d) =>
     part(direction.hidden, gatePlaces(direction, 4 * units * units * d), rows),
   );
-  return { words: units * gatesWidth(layer), parts };
+  return { words: units * gatesWidth(layer), blocks: parts.length, outputs: 4 * units, parts };
 }
 
 /** The struct in crf.wgsl. Reversed, it scores sentences read from their end. */

@@ -1,10 +1,25 @@
 import source from '../../../shaders/matmul.wgsl?raw';
 import { DENSE_ACTIVATIONS, type DenseActivation } from '../../model/model.ts';
 import type { Gpu, Kernel } from './gpu.ts';
-import { slices, type Job } from './job.ts';
+import type { Job } from './job.ts';
 import { padded } from './layout.ts';
+import { floatFormat, type WeightFormat } from './weights.ts';
 
 const ROWS = 8;
+
+export interface LinearOptions {
+  activation?: DenseActivation;
+  format?: WeightFormat;
+  /** Whether the bias is a table, from which each row picks its own. */
+  looksUp?: boolean;
+}
+
+export interface LinearWeights {
+  weights: GPUBuffer; // [inputs, outputs]
+  bias: GPUBuffer; // [outputs], or with `looksUp`, [ids, outputs]
+  /** With `looksUp`. */
+  ids?: GPUBuffer; // [rows]
+}
 
 /** A matrix product of one shape. Its rows are padded to whole vec4s. */
 export class Linear {
@@ -14,20 +29,25 @@ export class Linear {
     readonly outputs: number,
   ) {}
 
-  /** `accumulate` adds the product to the output, without the bias. */
   static async compile(
     gpu: Gpu,
     inputs: number,
     outputs: number,
-    ending: DenseActivation | 'accumulate' = 'linear',
+    options: LinearOptions = {},
   ): Promise<Linear> {
-    const kernel = await gpu.compile('matrix product', source, {
+    const {
+      activation = 'linear',
+      format = floatFormat(inputs * padded(outputs)),
+      looksUp = false,
+    } = options;
+    const kernel = await gpu.compile('matrix product', format.source + source, {
+      ...format.constants,
       ROWS,
       INPUTS: inputs / 4,
       OUTPUTS: padded(outputs) / 4,
       WIDTH: outputs,
-      ACCUMULATE: ending === 'accumulate',
-      ACTIVATION: ending === 'accumulate' ? 0 : DENSE_ACTIVATIONS.indexOf(ending),
+      LOOKS_UP: looksUp,
+      ACTIVATION: DENSE_ACTIVATIONS.indexOf(activation),
     });
     return new Linear(kernel, inputs, padded(outputs));
   }
@@ -37,19 +57,21 @@ export class Linear {
     job: Job,
     rows: number,
     input: GPUBuffer,
-    { weights, bias }: LinearWeights,
+    // The kernel's binding for ids needs a buffer even where it is not read.
+    { weights, bias, ids = bias }: LinearWeights,
     output = job.scratch(rows * this.outputs),
   ): GPUBuffer {
     const rowCost = this.inputs * this.outputs;
-    for (const [first, end] of slices(rows, rowCost)) {
+    for (const [first, end] of job.slices(rows, rowCost)) {
       const threads = (Math.ceil((end - first) / ROWS) * this.outputs) / 4;
-      job.flat(this.kernel, threads, [first, end], [input, weights, bias, output], (end - first) * rowCost);
+      job.flat(
+        this.kernel,
+        threads,
+        [first, end],
+        [input, weights, bias, ids, output],
+        (end - first) * rowCost,
+      );
     }
     return output;
   }
-}
-
-export interface LinearWeights {
-  weights: GPUBuffer; // [inputs, outputs]
-  bias: GPUBuffer; // [outputs]
 }

@@ -33,8 +33,8 @@ export function plansOf(
   });
 
   return {
-    path: () => bytes(chain.best().path, positions),
-    score: () => totalsPlan(chain.best().totals, chain.viterbi(), scored),
+    path: () => bytes(chain.viterbi().path, positions),
+    score: () => totalsPlan(chain.viterbi().totals, chain.viterbi(), scored),
     logZ: () => totalsPlan(chain.logZ(), chain.forward(), scored),
     emissions: () => ({
       readings: [[scored.emissions, positions * padded(tags)]],

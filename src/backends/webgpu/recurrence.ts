@@ -3,17 +3,16 @@ import lstm from '../../../shaders/lstm.wgsl?raw';
 import recurrent from '../../../shaders/recurrent.wgsl?raw';
 import shared from '../../../shaders/tile.wgsl?raw';
 import { unitsOf, type GateActivation, type RecurrentLayer } from '../../model/model.ts';
+import { problems } from '../problems.ts';
 import type { Gpu, Kernel } from './gpu.ts';
 import { paddedRanges, type Job } from './job.ts';
 import { indices, outputColumns, padded } from './layout.ts';
+import { fitShape, shapeFor, type ShapeName, shapesOf, type Tiling } from './shapes.ts';
+import type { WeightFormat } from './weights.ts';
 import type { Constants } from './wgsl.ts';
 
-// WebGPU's default limits.
-const MAX_THREADS = 256;
-const WORKGROUP_WORDS = 4096;
-
-/** At 8 sentences a weight, a GPU's arithmetic about keeps pace with its cache. */
-const MAX_TILE = 8;
+/** Reading the weights bounds a narrow tile, which so takes about as long as one of this many sentences. */
+const FULL_TILE = 8;
 const GATE_SLOPES: Record<GateActivation, number> = { sigmoid: 0, hardSigmoid5: 1 / 5, hardSigmoid6: 1 / 6 };
 
 /** A batch's sentences, longest first, so that those of a tile end together. */
@@ -31,48 +30,53 @@ export function longestFirst(offsets: Uint32Array): Sentences {
   };
 }
 
-/** The most sentences whose state, at `words` a unit, fits in a workgroup's memory. */
-export function widestTile(layer: RecurrentLayer, words = 1): number {
-  return Math.min(MAX_TILE, 2 ** Math.floor(Math.log2(WORKGROUP_WORDS / words / padded(unitsOf(layer)))));
+export interface TileSource {
+  code: string;
+  constants: Constants;
+  /** The workgroup memory that a unit of one sentence takes. */
+  stateWords: number;
+  quadWords: number;
 }
 
-/** A kernel that follows tile.wgsl. */
+/** A kernel that follows tile.wgsl, compiled in each shape of a tiling. */
 export class TileKernel {
   private constructor(
-    private readonly kernel: Kernel,
-    readonly tile: number,
-    private readonly units: number,
-    private readonly directions: number,
+    private readonly compiled: Map<ShapeName, { kernel: Kernel; tile: number }>,
+    private readonly tiling: Tiling,
+    private readonly layer: RecurrentLayer,
   ) {}
 
   static async compile(
     gpu: Gpu,
-    source: string,
+    source: TileSource,
     layer: RecurrentLayer,
-    tile: number,
-    more: Constants = {},
+    tiling: Tiling,
   ): Promise<TileKernel> {
-    const [units, directions] = [padded(unitsOf(layer)), layer.directions.length];
-    const kernel = await gpu.compile(layer.cell, shared + source, {
-      UNITS: units,
-      DIRECTIONS: directions,
-      TILE: tile,
-      OWNED: [1, 2, 4].find((owned) => units / owned <= MAX_THREADS)!,
-      GATE_SLOPE: GATE_SLOPES[layer.gateActivation],
-      ...more,
+    const units = padded(unitsOf(layer));
+    const compiling = shapesOf(tiling).map(async (name) => {
+      const shape = fitShape(name, { ...source, units }, gpu);
+      const kernel = await gpu.compile(layer.cell, shared + source.code, {
+        UNITS: units,
+        DIRECTIONS: layer.directions.length,
+        GATE_SLOPE: GATE_SLOPES[layer.gateActivation],
+        ...shape,
+        ...source.constants,
+      });
+      return [name, { kernel, tile: shape.TILE }] as const;
     });
-    return new TileKernel(kernel, tile, units, directions);
+    return new TileKernel(new Map(await Promise.all(compiling)), tiling, layer);
   }
 
   run(job: Job, { ranges }: Sentences, buffers: GPUBuffer[]): void {
-    const { tile, units, directions } = this;
-    const groups = Math.ceil(ranges.length / 2 / tile);
-    // Reading the weights bounds a narrow tile, which so takes about as long as a full one.
-    const stepCost = 4 * units * units * MAX_TILE;
-    job.sweep(this.kernel, { steps: ranges[1]!, groups, directions, stepCost }, [
-      job.input(paddedRanges(ranges, tile)),
-      ...buffers,
-    ]);
+    const count = ranges.length / 2;
+    const { kernel, tile } = this.compiled.get(job.rehearsal?.shape ?? shapeFor(this.tiling, count))!;
+    const sweep = {
+      steps: ranges[1]!,
+      groups: Math.ceil(count / tile),
+      directions: this.layer.directions.length,
+      stepCost: 4 * padded(unitsOf(this.layer)) ** 2 * FULL_TILE,
+    };
+    job.sweep(kernel, sweep, [job.input(paddedRanges(ranges, tile)), ...buffers]);
   }
 }
 
@@ -89,33 +93,37 @@ export interface States {
   cells?: GPUBuffer; // [positions, direction, unit]
 }
 
-/** The time loop of one recurrent layer, compiled for lone sentences and for tiles of them. */
+/** The time loop of one recurrent layer. */
 export class Recurrence {
   private constructor(
-    private readonly lone: TileKernel,
-    private readonly tiled: TileKernel,
+    private readonly kernel: TileKernel,
     private readonly width: number,
     private readonly hasCells: boolean,
   ) {}
 
   /** In `training`, the LSTM replaces its gates' inputs with their values. */
-  static async compile(gpu: Gpu, layer: RecurrentLayer, training = false): Promise<Recurrence> {
+  static async compile(
+    gpu: Gpu,
+    layer: RecurrentLayer,
+    { format, tiling, training = false }: { format: WeightFormat; tiling: Tiling; training?: boolean },
+  ): Promise<Recurrence> {
     const { cell } = layer;
-    if (cell === 'coupledLstm') throw new Error('WebGPU has no kernel for the coupled-gate LSTM.');
-    const compile = (tile: number): Promise<TileKernel> =>
-      cell === 'lstm'
-        ? TileKernel.compile(gpu, recurrent + lstm, layer, tile, { TRAINING: training })
-        : TileKernel.compile(gpu, recurrent + gru, layer, tile, { RESET_BEFORE: cell === 'gruResetBefore' });
-    const [lone, tiled] = await Promise.all([compile(1), compile(widestTile(layer))]);
-    return new Recurrence(lone, tiled, outputColumns(layer).width, cell === 'lstm');
+    if (cell === 'coupledLstm') throw problems.error('coupledLstm');
+    const source = {
+      code: format.source + recurrent + (cell === 'lstm' ? lstm : gru),
+      constants: { ...format.constants, TRAINING: training, RESET_BEFORE: cell === 'gruResetBefore' },
+      stateWords: 1,
+      quadWords: format.quadWords,
+    };
+    const kernel = await TileKernel.compile(gpu, source, layer, tiling);
+    return new Recurrence(kernel, outputColumns(layer).width, cell === 'lstm');
   }
 
   run(job: Job, sentences: Sentences, weights: GPUBuffer, gates: Gates): States {
-    const { positions, ranges } = sentences;
+    const { positions } = sentences;
     const outputs = job.scratch(positions * this.width);
     const cells = this.hasCells ? [job.scratch(positions * this.width)] : [];
-    const kernel = ranges.length / 2 < this.tiled.tile / 2 ? this.lone : this.tiled;
-    kernel.run(job, sentences, [
+    this.kernel.run(job, sentences, [
       weights,
       gates.buffer,
       job.input(gates.rows ?? indices(positions)),

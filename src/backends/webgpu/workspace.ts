@@ -1,3 +1,4 @@
+import { problems } from '../problems.ts';
 import type { Gpu } from './gpu.ts';
 
 // GPUBufferUsage's flags, spelt out because Node has no such global.
@@ -10,11 +11,11 @@ const USAGES = {
 type Usage = keyof typeof USAGES;
 
 /** Running out of memory comes first, since it makes later calls invalid too. */
-const FAULTS: [GPUErrorFilter, string][] = [
-  ['out-of-memory', 'The GPU is out of memory'],
-  ['internal', 'The GPU failed'],
-  ['validation', 'The GPU refused a command'],
-];
+const FAULTS = [
+  ['out-of-memory', 'gpuOutOfMemory'],
+  ['internal', 'gpuFailed'],
+  ['validation', 'commandRefused'],
+] as const;
 
 export type Words = Float32Array | Uint32Array;
 
@@ -87,9 +88,9 @@ export class Workspace {
     try {
       return work();
     } finally {
-      const faults = FAULTS.map(async ([, summary]) => {
+      const faults = FAULTS.map(async ([, code]) => {
         const error = await device.popErrorScope().catch((error: Error) => error);
-        return error ? new Error(`${summary}: ${error.message}`) : undefined;
+        return error ? problems.error(code, { cause: error.message }) : undefined;
       });
       this.fault = Promise.all([this.fault, ...faults]).then((all) => all.find(Boolean));
     }
@@ -113,7 +114,6 @@ export class Workspace {
   private checkSize(bytes: number): void {
     const limit = this.gpu.bufferLimitBytes;
     if (bytes <= limit) return;
-    const mebibytes = (size: number): string => `${Math.ceil(size / 2 ** 20)} MiB`;
-    throw new RangeError(`A tensor of ${mebibytes(bytes)} is over WebGPU's limit of ${mebibytes(limit)}.`);
+    throw problems.error('tensorTooLarge', { mebibytes: Math.ceil(bytes / 2 ** 20), limit: limit / 2 ** 20 });
   }
 }

@@ -1,9 +1,11 @@
 import type { Model } from '../../../model/model.ts';
+import { problems } from '../../problems.ts';
 import type { Trainer, TrainerState } from '../../training/trainer.ts';
 import type { Gpu } from '../gpu.ts';
-import { Job } from '../job.ts';
+import { Job, type Rehearsal } from '../job.ts';
 import { biasLayout, blocks, denseLayout, inputLayout, outputColumns, vectorLayout } from '../layout.ts';
 import { longestFirst } from '../recurrence.ts';
+import { defaultTiling, shapesOf } from '../shapes.ts';
 import { Workspace } from '../workspace.ts';
 import { compileKernels } from './kernels.ts';
 import {
@@ -17,10 +19,24 @@ import {
 } from './layers.ts';
 import { crfLoss } from './loss.ts';
 import { Parameters } from './parameters.ts';
+import { prepareTrainerCheck } from './trainer-check.ts';
 
+/** Each shape that training may use first takes one step against the CPU. */
 export async function createTrainer(gpu: Gpu, model: Model, state: TrainerState): Promise<Trainer> {
   const other = model.recurrent.find(({ cell }) => cell !== 'lstm');
-  if (other) throw new Error(`Only LSTM layers can be trained; this model has a "${other.cell}" layer.`);
+  if (other) throw problems.error('untrainableCell', { cell: other.cell });
+  const check = await prepareTrainerCheck(model);
+  for (const shape of shapesOf(defaultTiling(gpu)))
+    await check((model, state) => assemble(gpu, model, state, { shape }));
+  return assemble(gpu, model, state);
+}
+
+async function assemble(
+  gpu: Gpu,
+  model: Model,
+  state: TrainerState,
+  rehearsal?: Rehearsal,
+): Promise<Trainer> {
   const kernels = await compileKernels(gpu, model.tags.length);
 
   return Workspace.open(gpu, async (workspace) => {
@@ -35,7 +51,7 @@ export async function createTrainer(gpu: Gpu, model: Model, state: TrainerState)
 
     return {
       async step(step) {
-        const { losses, reading } = Job.run(workspace, (job) => {
+        const record = (job: Job) => {
           const pass: Pass = { job, step, sentences: longestFirst(step.batch.offsets), gradients: [] };
           const tape = [embed(pass)];
           for (const layer of layers) tape.push(layer(pass, tape.at(-1)!.output));
@@ -43,7 +59,8 @@ export async function createTrainer(gpu: Gpu, model: Model, state: TrainerState)
           tape.reduceRight((gradient, { backward }) => backward(gradient), gradient);
           const squares = parameters.update(job, step, pass.gradients);
           return { losses, reading: job.read([[squares, 4], ...losses.readings]) };
-        });
+        };
+        const { losses, reading } = Job.run(workspace, record, rehearsal);
         const [squares, ...data] = await workspace.verified(reading);
         const gradientNorm = Math.sqrt(new Float32Array(squares!).reduce((sum, square) => sum + square));
         return { losses: losses.finish(...data), gradientNorm };

@@ -43,7 +43,10 @@ export function bitsOf(value: number): number {
   return new Uint32Array(Float32Array.of(value).buffer)[0]!;
 }
 
-/** [rows, width] to [width]. */
+/** The most rows that one thread adds up. */
+const ROWS_A_THREAD = 64;
+
+/** [rows, width] to [width], as a tree whose shape depends only on `rows`. */
 export function sumOfRows(
   job: Job,
   kernels: Kernels,
@@ -51,9 +54,10 @@ export function sumOfRows(
   rows: number,
   width: number,
 ): GPUBuffer {
-  const sum = job.scratch(width);
-  job.flat(kernels.sumRows, width / 4, [rows, width / 4], [input, sum], rows * width);
-  return sum;
+  const parts = job.rehearsal && rows > 2 ? 2 : Math.ceil(rows / ROWS_A_THREAD);
+  const sums = job.scratch(parts * width);
+  job.flat(kernels.sumRows, (parts * width) / 4, [rows, width / 4, parts], [input, sums], rows * width);
+  return parts === 1 ? sums : sumOfRows(job, kernels, sums, parts, width);
 }
 
 /** Records a copy of a tensor in another order. */

@@ -6,10 +6,12 @@ import { usedRows } from '../../training/rows.ts';
 import type { Step } from '../../training/trainer.ts';
 import { Embedding } from '../embedding.ts';
 import type { Gpu } from '../gpu.ts';
-import { slices, type Job } from '../job.ts';
+import type { Job } from '../job.ts';
 import { hiddenLayout, padded, tableLayout, type Columns } from '../layout.ts';
 import { Linear } from '../linear.ts';
-import { Recurrence, TileKernel, widestTile, type Sentences } from '../recurrence.ts';
+import { Recurrence, TileKernel, type Sentences } from '../recurrence.ts';
+import { defaultTiling } from '../shapes.ts';
+import { floatFormat } from '../weights.ts';
 import type { Workspace } from '../workspace.ts';
 import { bitsOf, reordering, sumOfRows, transposedOrder, type Kernels } from './kernels.ts';
 import type { Gradient, Parameter, Parameters } from './parameters.ts';
@@ -107,9 +109,9 @@ export async function linearLayer(
 ): Promise<Layer> {
   const [inputs, outputs] = [weights.words / bias.words, bias.words];
   const [linear, transposedLinear, gradientOf] = await Promise.all([
-    Linear.compile(workspace.gpu, inputs, width, activation),
+    Linear.compile(workspace.gpu, inputs, width, { activation }),
     Linear.compile(workspace.gpu, outputs, inputs),
-    compileWeightGradient(workspace.gpu, 1, inputs, outputs),
+    compileWeightGradient(workspace.gpu, kernels, 1, inputs, outputs),
   ]);
   const transpose = reordering(workspace, kernels, transposedOrder(1, inputs, outputs));
 
@@ -146,10 +148,13 @@ export async function lstmLayer(
   const layer = model.recurrent[index]!;
   const [units, directions] = [padded(unitsOf(layer)), layer.directions.length];
   const hidden = parameters.add('recurrent', ({ recurrent }) => hiddenLayout(recurrent[index]!));
+  // Never a measured tiling, whose order of sums could differ between two runs from one seed.
+  const tiling = defaultTiling(workspace.gpu);
+  const backwardSource = { code: lstmBackward, constants: {}, stateWords: 4, quadWords: 4 };
   const [recurrence, throughTime, gradientOf] = await Promise.all([
-    Recurrence.compile(workspace.gpu, layer, true),
-    TileKernel.compile(workspace.gpu, lstmBackward, layer, widestTile(layer, 4)),
-    compileWeightGradient(workspace.gpu, directions, units, 4 * units),
+    Recurrence.compile(workspace.gpu, layer, { format: floatFormat(hidden.words), tiling, training: true }),
+    TileKernel.compile(workspace.gpu, backwardSource, layer, tiling),
+    compileWeightGradient(workspace.gpu, kernels, directions, units, 4 * units),
   ]);
   const transpose = reordering(workspace, kernels, transposedOrder(directions, units, 4 * units));
 
@@ -175,16 +180,34 @@ export async function lstmLayer(
   };
 }
 
+/** A weight gradient is cut into parts until it has this many threads, unless a part would get too few rows. */
+const BUSY_THREADS = 2 ** 16;
+const FEWEST_ROWS_A_PART = 64;
+
 /** From [rows, blocks, inputs] and [rows, blocks, outputs] to [blocks, inputs, outputs]. */
-async function compileWeightGradient(gpu: Gpu, blocks: number, inputs: number, outputs: number) {
+async function compileWeightGradient(
+  gpu: Gpu,
+  kernels: Kernels,
+  blocks: number,
+  inputs: number,
+  outputs: number,
+) {
   const constants = { BLOCKS: blocks, INPUTS: inputs / 4, OUTPUTS: outputs / 4 };
   const kernel = await gpu.compile('weight gradient', weightGradient, constants);
   const [words, threads] = [blocks * inputs * outputs, (blocks * Math.ceil(inputs / 8) * outputs) / 4];
   return (job: Job, rows: number, input: GPUBuffer, outputGradient: GPUBuffer): GPUBuffer => {
-    const gradient = job.zeros(words);
-    for (const [first, end] of slices(rows, words)) {
-      job.flat(kernel, threads, [first, end], [input, outputGradient, gradient], (end - first) * words);
+    const worthwhile = Math.min(Math.ceil(BUSY_THREADS / threads), Math.ceil(rows / FEWEST_ROWS_A_PART));
+    const parts = job.rehearsal ? 2 : worthwhile;
+    const gradients = job.zeros(parts * words); // [parts, blocks, inputs, outputs]
+    for (const [first, end] of job.slices(rows, words)) {
+      job.flat(
+        kernel,
+        parts * threads,
+        [first, end, parts],
+        [input, outputGradient, gradients],
+        (end - first) * words,
+      );
     }
-    return gradient;
+    return parts === 1 ? gradients : sumOfRows(job, kernels, gradients, parts, words);
   };
 }
