@@ -5,17 +5,10 @@ import { createEncoder } from '../model/encoder.ts';
 import { infoOf, type ModelInfo } from '../model/info.ts';
 import type { Model } from '../model/model.ts';
 import type { Context } from './context.ts';
-import { type EncodedSentence, encodeSentence, explain, traceGates } from './explain.ts';
+import { type EncodedSentence, encodeSentence, explain } from './explain.ts';
 import { Runner, type RunnerOptions } from './runner.ts';
 import { type Control, tagSentences } from './tag.ts';
-import type {
-  ExplainOptions,
-  GateTrace,
-  Lattice,
-  Sentence,
-  SentenceOptions,
-  TaggedSentence,
-} from './types.ts';
+import type { ExplainOptions, Lattice, Sentence, SentenceOptions, TaggedSentence } from './types.ts';
 
 /** One model on one backend: what the library, the command line and the page's workers all run. */
 export class Engine {
@@ -60,10 +53,6 @@ export class Engine {
     if (this.explained?.text !== text || this.explained.before !== before || this.explained.after !== after)
       this.explained = encodeSentence(this.context, { text, before, after });
     return explain(this.context, this.explained, options);
-  }
-
-  gates(text: string): GateTrace {
-    return traceGates(this.context, encodeSentence(this.context, { text }));
   }
 
   dispose(): void {

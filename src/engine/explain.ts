@@ -1,5 +1,4 @@
 import type { ShiftedScores } from '../backends/backend.ts';
-import { traceSentence } from '../backends/reference/emit.ts';
 import { applyBias, pinCell } from '../crf/bias.ts';
 import { bestPaths } from '../crf/nbest.ts';
 import { enforceScheme } from '../crf/scheme.ts';
@@ -14,7 +13,7 @@ import { resolvePins } from './pins.ts';
 import { problems } from './problems.ts';
 import { biasOf, tokensOf } from './sentence.ts';
 import { checkScore, isImpossible, unfloor } from './tag.ts';
-import type { ExplainOptions, GateTrace, Lattice, LatticeToken, Sentence } from './types.ts';
+import type { ExplainOptions, Lattice, LatticeToken, Sentence } from './types.ts';
 import { answer } from './why/answer.ts';
 import { traceLstm } from './why/lstm.ts';
 
@@ -167,15 +166,6 @@ async function latticeOf(
     pinCost: Math.max(0, free.score[0]! - decoded.score[0]!),
     paths: paths.sort((a, b) => b.score - a.score),
   };
-}
-
-/** The gates at each of the lattice's positions, by the f64 reference: fast kernels do not keep them. */
-export function traceGates({ model }: Context, { batch }: EncodedSentence): GateTrace {
-  const [first = 0, length = 0] = batch.ranges;
-  if (length === 0) return [];
-  return traceSentence(model, batch, 0).steps.map((directions) =>
-    directions.map((steps) => steps.slice(first, first + length).map(({ gates }) => gates)),
-  );
 }
 
 function latticeTokens({ model }: Context, { tokens, batch }: EncodedSentence): LatticeToken[] {

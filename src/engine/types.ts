@@ -140,8 +140,3 @@ export interface Lattice {
   why?: Why;
   lstm?: LstmTrace;
 }
-
-/** One step's gates, each [units]: input, forget and output for an LSTM; reset and update for a GRU. */
-export type Gates = Partial<Record<'input' | 'forget' | 'output' | 'reset' | 'update', Float64Array>>;
-
-export type GateTrace = Gates[][][]; // [layers, directions, positions]

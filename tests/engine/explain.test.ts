@@ -93,12 +93,3 @@ test.each([
   const options = { enforceScheme: true, pins: pins.map(([position, tag]) => ({ position, tag })) };
   await expect(engine.explain('北京', options)).rejects.toThrow(cause);
 });
-
-test('gates are traced for each direction and position', () => {
-  const [[forward, backward]] = engine.gates('北京');
-  expect([forward.length, backward.length, Object.keys(forward[0])]).toEqual([
-    2,
-    2,
-    ['input', 'forget', 'output'],
-  ]);
-});

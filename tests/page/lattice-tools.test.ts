@@ -2,17 +2,18 @@ import { readFile } from 'node:fs/promises';
 import { beforeAll, beforeEach, expect, it } from 'vitest';
 import { argMax } from '../../src/crf/crf.ts';
 import { pathScoreParts } from '../../src/crf/score.ts';
-import { Engine } from '../../src/engine/engine.ts';
 import type { Lattice } from '../../src/engine/types.ts';
 import {
   cell,
   expectCells,
+  explore,
   figure,
   openLattice,
   pathOnScreen,
   press,
   readCells,
   settled,
+  showView,
   term,
   typeSentence,
   violations,
@@ -30,7 +31,9 @@ beforeAll(async () => {
 
 // Another sentence clears the pins.
 beforeEach(async () => {
-  for (const tool of await page.locator('[data-lattice] [aria-pressed=true]').all()) await tool.click();
+  // Opening the explanation closes any other tool, and a second press closes it too.
+  while (await page.locator('[data-tool]').count()) await press(page, 'Explanation');
+  await showView(page, 'Viterbi');
   await typeSentence(page, '京');
   await typeSentence(page, TEXT);
 });
@@ -96,7 +99,7 @@ it('can be read and pinned by keyboard, with the cost and the loss of the pinned
 });
 
 it('steps forward through the columns, then back along the pointers', async () => {
-  await press(page, 'Step through');
+  await explore(page, 'Step through');
   await page.locator('button:focus', { hasText: 'Play' }).waitFor();
   const scored = async () =>
     new Set((await readCells(page)).filter(({ text }) => text).map(({ position }) => position)).size;
@@ -115,7 +118,7 @@ it('steps forward through the columns, then back along the pointers', async () =
 });
 
 it('marks where the CRF overruled the highest emission, and where that sequence is illegal', async () => {
-  await press(page, 'Without CRF');
+  await explore(page, 'Without CRF');
   const greedy = lattice.emissions.map((row) => BIO[argMax(row)]!);
   const overruled = greedy.flatMap((tag, t) => (tag === lattice.paths[0]!.tags[t] ? [] : t));
   const illegal = greedy.flatMap((tag, t) =>
@@ -138,7 +141,7 @@ it('lists the top ten paths, and shows the chosen one in the text', async () => 
     page
       .locator('mark')
       .evaluateAll((marks) => marks.map((mark) => `${mark.textContent} ${mark.dataset.type}`));
-  await press(page, 'Top paths');
+  await explore(page, 'Top paths');
   await page.locator('[data-rank="10"]').waitFor();
   for (const [index, { score, probability }] of paths.entries()) {
     const row = page.locator(`[data-rank="${index + 1}"]`);
@@ -149,12 +152,12 @@ it('lists the top ten paths, and shows the chosen one in the text', async () => 
   await page.locator(`[data-rank="${other + 1}"] input`).check();
   await expect.poll(marks).toEqual(spans(paths[other]));
   expect(await violations(page)).toEqual([]);
-  await press(page, 'Top paths');
+  await explore(page, 'Top paths');
   await expect.poll(marks).toEqual(spans(paths[0]));
 });
 
 it('links the transitions to the grid, enforces the scheme, and explains pins that then conflict', async () => {
-  await press(page, 'Transitions');
+  await explore(page, 'Transitions');
   const step = (from, to) => page.locator(`[data-from="${from}"][data-to="${to}"]`);
   expect(figure(await step('O', 'I-PER').textContent())).toBeCloseTo(lattice.transitions[0]![2]!, 0.9);
   expect(figure(await step('START', 'B-LOC').textContent())).toBeCloseTo(lattice.start[3]!, 0.9);
@@ -184,29 +187,41 @@ it('links the transitions to the grid, enforces the scheme, and explains pins th
   await enforce.uncheck();
 });
 
-it("shows each direction's gates at the position pointed at", async () => {
-  const trace = await (await Engine.open(model, { backend: 'reference' })).gates(TEXT);
-  await press(page, 'LSTM gates');
-  await cell(page, 4, 'O').hover();
-  await page.locator('[data-gates-position="4"]').waitFor();
+it('splits the emission pointed at into its left and right shares, with the gates along the sentence', async () => {
+  const { lstm } = await explain({ lstm: true });
+  await explore(page, 'Inside the LSTM');
+  await page.locator('[data-shares]').waitFor();
+  await cell(page, 4, 'B-ORG').hover();
+  const shares = page.locator('[data-shares="4"]', { hasText: 'B-ORG' });
+  const { left, right, bias } = lstm.shares;
+  const expected = {
+    left: left[4][5],
+    right: right[4][5],
+    bias: bias[5],
+    emission: lattice.emissions[4]![5],
+  };
+  for (const [name, value] of Object.entries(expected))
+    expect(await term(shares, name), name).toEqual(close(value));
   for (const direction of [0, 1]) {
-    for (const gate of ['input', 'forget', 'output']) {
-      const units = trace[0]![direction]![4]![gate];
+    for (const { name, means } of lstm.gates[0][direction]) {
       const shown = await page
-        .locator(`[data-direction="${direction}"] [data-gate=${gate}] td`)
-        .last()
+        .locator(`[data-direction="${direction}"][data-gate=${name}] small`)
         .textContent();
-      expect(figure(shown)).toEqual(close(units.reduce((a, b) => a + b) / units.length));
+      expect(figure(shown)).toEqual(close(means[4]));
     }
   }
+  const units = page.getByRole('table', { name: 'Reading right to left' });
+  expect(await units.isVisible()).toBe(false);
+  await page.getByText('Each unit at').click();
+  expect((await units.locator('path').first().getAttribute('d')).match(/M/g)).toHaveLength(6);
+  expect(await violations(page)).toEqual([]);
 });
 
 it('saves the numbers as JSON and the whole picture as an SVG that stands alone', async () => {
   async function save(name: string) {
-    const [download] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
+    const [download] = await Promise.all([page.waitForEvent('download'), explore(page, name)]);
     return readFile(await download.path(), 'utf8');
   }
-  await page.locator('[data-lattice]').getByRole('button', { name: 'Save', exact: true }).click();
   const saved = JSON.parse(await save('Save the numbers (JSON)'));
   expect(saved.forward).toEqual(lattice.forward.map((row) => row.map((score) => expect.closeTo(score, 3))));
 

@@ -1,13 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { openPage } from '../support/browser.ts';
 import {
   cell,
   expectCells,
+  explore,
+  figure,
   openLattice,
   pathOnScreen,
   press,
   readCells,
   settled,
+  showView,
   violations,
 } from '../support/lattice.ts';
 import { randomModel } from '../support/models.ts';
@@ -19,26 +21,6 @@ const PARTS_OF_SPEECH = Array.from({ length: 150 }, (_, tag) => `${'BMES'[tag % 
 const scrollToEnd = (page) =>
   page.locator('[data-lattice] [role=grid]').evaluate((grid) => (grid.parentElement.scrollLeft = 1e7));
 
-it('opens with every tag of the example on the first screen, and follows the entity that is clicked', async () => {
-  const page = await openPage();
-  await page.locator('[data-on-path]').first().waitFor();
-  const last = (await page.locator('[data-position="0"]').last().boundingBox())!;
-  const view = (await page.locator('[data-lattice] [role=grid]').locator('..').boundingBox())!;
-  expect(last.y + last.height).toBeLessThanOrEqual(Math.min(768, view.y + view.height));
-
-  const mark = page.locator('[data-sentence]').nth(2).locator('mark').last();
-  await mark.click();
-  const [text, type] = [(await mark.textContent())!, await mark.getAttribute('data-type')];
-  const start =
-    Number(await mark.getAttribute('data-start')) -
-    Number(await mark.locator('..').getAttribute('data-sentence'));
-  const first = page.locator(`[data-on-path][data-position="${start}"]`);
-  await expect.poll(() => first.getAttribute('aria-label')).toMatch(`${text[0]}, B-${type}`);
-  const box = (await first.boundingBox())!;
-  expect(box.x + box.width).toBeLessThan(view.x + view.width);
-  expect(await violations(page)).toEqual([]);
-});
-
 it.each(['wasm', 'webgpu'])("shows the reference's numbers in all four views, on %s", async (backend) => {
   const { page, explain } = await openLattice(randomModel(), TEXT, {
     webgpu: backend === 'webgpu',
@@ -48,27 +30,35 @@ it.each(['wasm', 'webgpu'])("shows the reference's numbers in all four views, on
   expect(await page.locator('[data-backend]').getAttribute('data-backend')).toBe(backend);
   expect(await readCells(page)).toHaveLength(TEXT.length * lattice.tags.length);
   expect(await pathOnScreen(page)).toEqual(lattice.paths[0]!.tags);
+  await showView(page, 'Viterbi');
   expect((await page.locator('[data-back-pointers]').getAttribute('d'))!.match(/M/g)).toHaveLength(
     TEXT.length * lattice.tags.length,
   );
 
   const views = {
     Emission: lattice.emissions,
-    Probability: lattice.marginals,
     Viterbi: lattice.viterbi,
     Forward: lattice.forward,
   };
   for (const [name, table] of Object.entries(views)) {
-    await page.getByRole('radio', { name, exact: true }).check();
-    await expectCells(page, lattice.tags, table, name === 'Probability' ? 0.0011 : 0.051);
+    await showView(page, name);
+    await expectCells(page, lattice.tags, table);
   }
   expect(await page.locator('[data-node=end]').textContent()).toBe(`END${lattice.logZ.toFixed(1)}`);
+
+  await showView(page, 'Probability');
+  for (const { position, tag, text, spoken } of await readCells(page)) {
+    const probability = lattice.marginals[position]![lattice.tags.indexOf(tag)]!;
+    expect(Math.abs(figure(spoken!) - probability)).toBeLessThan(text ? 0.0051 : 0.0011);
+    expect(text).toBe(probability < 0.005 || probability >= 0.995 ? '' : `${Math.round(100 * probability)}%`);
+  }
 });
 
 describe('sentences of every length', () => {
   it('gives one character one column, and an empty text a prompt', async () => {
     const { page, explain } = await openLattice(randomModel(), '京');
     const { tags, viterbi } = await explain();
+    await showView(page, 'Viterbi');
     expect(await readCells(page)).toHaveLength(tags.length);
     await expectCells(page, tags, viterbi);
     await textBox(page).fill('');
@@ -82,10 +72,12 @@ describe('sentences of every length', () => {
       '王芳到昆明'.repeat(100),
     );
     const { tags, viterbi, paths } = await explain();
-    const shortlist = await pathOnScreen(page);
+    const shortlist = (await readCells(page)).filter(({ onPath }) => onPath);
     expect(shortlist.length).toBeGreaterThan(15);
-    expect(shortlist).toEqual(paths[0]!.tags.slice(0, shortlist.length));
+    expect(shortlist.filter(({ position, tag }) => paths[0]!.tags[position] !== tag)).toEqual([]);
 
+    await press(page, 'Explanation');
+    await showView(page, 'Viterbi');
     await page.getByRole('switch', { name: 'All 150 tags' }).check();
     await scrollToEnd(page);
     await page.locator('[data-position="499"]').first().waitFor();
@@ -112,6 +104,7 @@ it('opens past the padding that the CRF sees, and keeps the differences between 
   model.text.padding = { side: 'left', length: 100, id: 0, crf: true };
   model.dense[0]!.bias = model.dense[0]!.bias.map((bias) => bias - 6000);
   const { page, explain } = await openLattice(model, TEXT);
+  await showView(page, 'Viterbi');
   const { tags, viterbi } = await explain();
   expect(viterbi[99]![0]).toBeLessThan(-500_000);
   expect((await cell(page, 91, 'O').boundingBox())!.x).toBeLessThan(1300);
@@ -141,7 +134,7 @@ it('fits a phone, in Chinese and in the dark, where the first tap explains and t
   expect(await page.locator('[data-note=pins]').count()).toBe(0);
   await cell(page, 1, 'B-LOC').tap();
   await page.getByRole('button', { name: '取消固定 明 B-LOC' }).waitFor();
-  await press(page, '转移矩阵');
+  await explore(page, '转移矩阵');
   await page.locator('[data-from]').first().waitFor();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   expect(await violations(page)).toEqual([]);

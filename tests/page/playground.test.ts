@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { openPage } from '../support/browser.ts';
-import { figure, pathOnScreen, press, readCells, term, violations } from '../support/lattice.ts';
+import { explore, figure, pathOnScreen, press, readCells, term, violations } from '../support/lattice.ts';
+import { openPanel } from '../support/panels.ts';
 
 it('lets a student check both recursions against every path, and see the CRF mend a sequence', async () => {
   const page = await openPage();
-  await press(page, 'More');
-  await page.getByText('CRF playground').click();
+  await openPanel(page, 'CRF playground');
   await page.getByRole('spinbutton', { name: 'Emission of O at 北' }).fill('3');
   await expect.poll(() => pathOnScreen(page)).toEqual(['O', 'O', 'LOC']);
   const rows = page.getByRole('table', { name: 'All 8 paths' }).locator('tbody td:nth-of-type(3)');
@@ -26,7 +26,7 @@ it('lets a student check both recursions against every path, and see the CRF men
   await expect.poll(() => pathOnScreen(page)).toEqual(['B-Person', 'I-Person', 'O', 'B-Organization', 'O']);
   await page.getByRole('radio', { name: 'Emission' }).check();
   expect((await readCells(page)).slice(0, 5).map(({ value }) => value)).toEqual([1.5, 0.9, 0.1, 0.08, 0.05]);
-  await press(page, 'Without CRF');
+  await explore(page, 'Without CRF');
   await page.getByText('B-Person → I-Organization').waitFor();
 
   // With 团 made a likely O, the best path leaves the gold one, whose own score stays the same.

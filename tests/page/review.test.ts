@@ -10,6 +10,7 @@ import {
   setMode,
   textBox,
 } from '../support/page.ts';
+import { openPanel } from '../support/panels.ts';
 
 describe('corrections', () => {
   it('add, resize, retype and delete an entity, and undo and redo', async () => {
@@ -64,7 +65,7 @@ describe('the dictionary', () => {
   it('forces and forbids names, counts them, reports bad lines, and yields to a correction', async () => {
     const page = await openWithKnownModels();
     await textBox(page).fill('花果山不在北京。花果山很远。');
-    await button(page, 'Dictionary').click();
+    await openPanel(page, 'Dictionary');
     await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('花果山 LOC\n北京 O\n水帘洞');
     await expectMarks(page, ['花果山 LOC 0-3', '花果山 LOC 8-11']);
     const rows = () => page.locator('[data-panel] tbody tr').allTextContents();

@@ -14,6 +14,7 @@ import {
   textBox,
   untilSaved,
 } from '../support/page.ts';
+import { openPanel } from '../support/panels.ts';
 
 const reading = modelFile({ 读: 'B-ORG', 书: 'I-ORG' });
 
@@ -26,7 +27,7 @@ describe('work', () => {
     await expectMarks(page, ['北京 LOC 4-6']);
     await page.locator('mark').click();
     await button(page, 'person').click();
-    await button(page, 'Dictionary').click();
+    await openPanel(page, 'Dictionary');
     await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('花果山 LOC');
     await drop(page, { 'mine.safetensors': reading });
     const expected = ['花果山 LOC 0-3', '北京 PER 4-6', '读书 ORG 8-10'];
@@ -38,7 +39,7 @@ describe('work', () => {
     await button(page, 'Erase…').click();
     await Promise.all([page.waitForEvent('load'), button(page, 'Erase everything').click()]);
     await page.locator('[data-model=ner], [data-model=lookup]').waitFor();
-    expect(await shownText(page)).toMatch(/^钱学森/);
+    expect(await shownText(page)).toMatch(/^华盛顿/);
     expect((await stored(page)).filter((key) => !key.startsWith('setting:') && key !== 'version')).toEqual(
       [],
     );
@@ -71,7 +72,7 @@ describe('work', () => {
     await expectMarks(page, ['上海 LOC 2-4']);
     expect(await stored(page)).toEqual(['keep']);
     await page.reload();
-    expect(await shownText(page)).toMatch(/^钱学森/);
+    expect(await shownText(page)).toMatch(/^华盛顿/);
     expect(await page.getByRole('switch', { name: 'Keep on this device' }).isChecked()).toBe(false);
   });
 });

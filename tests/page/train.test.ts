@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { readModel } from '../../src/model/file.ts';
 import { openPage, type PageOptions } from '../support/browser.ts';
 import { alerts, button, expectMarks, openWithKnownModels, textBox } from '../support/page.ts';
+import { openPanel } from '../support/panels.ts';
 import { jsonLines, toyCorpus } from '../train/corpus.ts';
 
 const untilState = (page: Page, state: string) => page.locator(`[data-training=${state}]`).waitFor();
@@ -12,7 +13,7 @@ const stepOf = async (page: Page) => Number(await page.locator('[data-training]'
 async function trainFromScratch(numbers: Record<string, number>, options?: PageOptions) {
   const page = await openWithKnownModels(options);
   await textBox(page).fill('王芳明天去杭州。');
-  await button(page, 'Train').click();
+  await openPanel(page, 'Train');
   const buffer = Buffer.from(jsonLines(toyCorpus(60)));
   await page
     .locator('[data-panel] input[multiple]')
@@ -70,7 +71,7 @@ test.each([
   await textBox(page).fill('王芳最支持的球队是北京。');
   await page.locator('mark[data-type=LOC]').last().click();
   await button(page, 'organisation').click();
-  await button(page, 'Train').click();
+  await openPanel(page, 'Train');
   await page.getByText('1 correction in 1 sentence').waitFor();
   await page.getByRole('switch', { name: /checked each/ }).setChecked(checked);
   await button(page, 'Start fine-tuning').click();

@@ -36,14 +36,25 @@ export const cell = (page: Page, position: number, tag: string) =>
 
 export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 
+/** Chooses an entry of the lattice's menu. */
+export async function explore(page: Page, name: string) {
+  await page.locator('[data-explore]:visible').click();
+  await page.locator('[data-lattice] :popover-open').getByRole('button', { name, exact: true }).click();
+}
+
+export const showView = (page: Page, name: string) => page.getByRole('radio', { name, exact: true }).check();
+
+/** The answer to the question with this title, once it is there. */
+export async function answerTo(page: Page, title: string) {
+  const why = page.locator('[data-why][aria-busy=false]', {
+    has: page.getByRole('heading', { name: title }),
+  });
+  return (await why.locator('[data-answer]').textContent())!;
+}
+
 /** A figure as the page writes it, such as −3.2, −∞, 41.5% or <0.1%. */
 export function figure(text: string | null): number {
-  const value = Number(
-    text!
-      .replace('−', '-')
-      .replace('∞', 'Infinity')
-      .replace(/[<>%·]/g, ''),
-  );
+  const value = Number(text!.replace('−', '-').replace('∞', 'Infinity').replace(/[<>%]/g, ''));
   return text!.endsWith('%') ? value / 100 : value;
 }
 
@@ -57,6 +68,7 @@ export async function readCells(page: Page) {
       tag: cell.dataset.tag!,
       onPath: 'onPath' in cell.dataset,
       text: [...cell.querySelectorAll('text')].at(-1)!.textContent,
+      spoken: cell.ariaLabel!.match(/: ([^,]*)/)?.[1],
     })),
   );
   return cells.map((cell) => ({ ...cell, value: figure(cell.text) })).sort((a, b) => a.position - b.position);

@@ -7,6 +7,12 @@ export interface Example {
 }
 
 export const EXAMPLES: Example[] = [
+  // The page opens on this one. Its first sentence, "Washington refused the proposal", could mean the man or the city.
+  {
+    title: { en: 'A man or a city?', zh: '人还是城？' },
+    text: `华盛顿拒绝了这个提议。那是1782年，一位上校写信劝他当美国的国王。
+七年后，他在纽约就任总统，请杰斐逊主持国务院，汉密尔顿主持财政部。`,
+  },
   {
     title: { en: 'A life', zh: '人物' },
     text: `钱学森生于上海，早年在交通大学读书。1935年他前往美国，先后就读于麻省理工学院和加州理工学院。二十年后，他与妻子蒋英经香港回到北京，在中国科学院主持力学研究。

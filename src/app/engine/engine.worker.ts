@@ -20,7 +20,6 @@ const api = {
     engine.tagSentences(sentences, (options = changedOptions ?? options)),
   explain: (text: string, own: ExplainOptions, changedOptions?: SentenceOptions) =>
     engine.explain(text, { ...(options = changedOptions ?? options), ...own }),
-  gates: (text: string) => engine.gates(text),
 };
 
 export type EngineApi = typeof api;

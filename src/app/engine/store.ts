@@ -4,7 +4,6 @@ import { BACKEND_NAMES } from '../../backends/backend.ts';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
 import type {
   ExplainOptions,
-  GateTrace,
   Lattice,
   Sentence,
   SentenceOptions,
@@ -85,10 +84,6 @@ export function tagSentences(
 /** `shared` is what the text is tagged with, which a worker keeps between calls. */
 export function explain(text: string, own: ExplainOptions, shared = NO_OPTIONS): Promise<Lattice> {
   return run((worker) => worker.call((remote) => remote.explain(text, own, worker.unsent(shared))));
-}
-
-export function gates(text: string): Promise<GateTrace> {
-  return run((worker) => worker.call((remote) => remote.gates(text)));
 }
 
 /** How many calls of `tagSentences` to keep in flight. */

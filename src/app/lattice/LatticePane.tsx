@@ -1,11 +1,13 @@
 import { useMemo, type ReactNode } from 'react';
 import { useTaggingOptions } from '../document/options.ts';
 import { previewEntities, useSelection } from '../document/selection.ts';
-import { explain, gates, useEngine } from '../engine/store.ts';
+import { explain, useEngine } from '../engine/store.ts';
+import { linkToSelection } from './link/link.ts';
 import { Caveats } from './Caveats.tsx';
 import styles from './Explorer.module.css';
 import { Explorer } from './Explorer.tsx';
 import { useWording } from './messages.ts';
+import { closeLattice, subjectOf, useLatticeChoices } from './store.ts';
 import type { Source } from './useLattice.ts';
 
 /** The lattice of the selected sentence, as the active backend computes it. */
@@ -17,18 +19,24 @@ export function LatticePane(): ReactNode {
   const focus = useSelection((selection) => selection.focus);
   const gold = useSelection((selection) => selection.gold);
   const generation = useEngine((engine) => engine.generation);
+  const choices = useLatticeChoices();
   const source = useMemo<Source>(
     () => ({
-      subject: `${generation} ${text}`,
+      subject: subjectOf(generation, text),
       explain: (options) => explain(text, { ...sentence, ...options }, tagging),
-      gates: () => gates(text),
+      hasNetwork: true,
+      link: linkToSelection,
       preview: previewEntities,
     }),
     [generation, text, sentence, tagging],
   );
   return (
     <section className={styles.pane} aria-label={words.title}>
-      <Explorer source={source} focus={focus} gold={gold}>
+      <Explorer
+        {...{ source, choices, focus, gold }}
+        change={useLatticeChoices.setState}
+        onClose={closeLattice}
+      >
         <Caveats />
       </Explorer>
     </section>

@@ -26,3 +26,9 @@ export function shorten(text: string, length: number): string {
   const characters = [...text];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
 }
+
+/** With its sign, plus or minus. */
+export function formatSigned(score: number, digits = 1): string {
+  const figure = formatScore(score, digits);
+  return Number(figure) > 0 ? `+${figure}` : figure;
+}

@@ -1,10 +1,29 @@
+import type { Role, Scheme } from '../../crf/scheme.ts';
 import type { LatticeToken } from '../../engine/types.ts';
 import { defineMessages } from '../i18n/index.ts';
 import { formatCount, typeName } from '../ui/index.ts';
 
+/** A tag's role, or undefined where its type has only one tag, which then stands for any place in a name. */
+function roleOf({ roles, types, tagsOfType }: Scheme, tag: number): Role | undefined {
+  return roles[tag] === 'I' && tagsOfType.get(types[tag]!)!.length === 1 ? undefined : roles[tag];
+}
+
+function roleKey(scheme: Scheme, meanings: Record<Role, string>): string {
+  const used = new Set(scheme.roles.map((_, tag) => roleOf(scheme, tag)));
+  return (['B', 'I', 'E', 'S', 'O'] as const)
+    .flatMap((role) => (used.has(role) ? `${role} ${meanings[role]}` : []))
+    .join(' · ');
+}
+
+const ROLES = {
+  en: { B: 'begin', I: 'inside', E: 'end', S: 'single', O: 'outside any name' },
+  zh: { B: '开头', I: '中间', E: '结尾', S: '单字', O: '不属于任何名称' },
+};
+
 export const useWording = defineMessages({
   en: {
     title: 'Lattice',
+    close: 'Close the lattice',
     empty: 'Select a sentence to see why each of its tags won.',
     gridLabel: (view: string) =>
       `Lattice of tags by position: ${view}. Arrow keys move, and Enter pins a cell.`,
@@ -13,70 +32,121 @@ export const useWording = defineMessages({
     token: ({ text, added }: LatticeToken) =>
       added ? { padding: '‹pad›', begin: '‹begin›', end: '‹end›' }[added] : text.trim() || '‹space›',
     type: (type: string) => typeName(type, 'en'),
-    hint: 'Point at a cell to see its sums. Click it to pin that tag and decode again.',
+    tagMeaning(scheme: Scheme, tag: number): string {
+      const [role, type] = [roleOf(scheme, tag), typeName(scheme.types[tag]!, 'en')];
+      return role === 'O' ? ROLES.en.O : role ? `${type}: ${ROLES.en[role]}` : type;
+    },
+    roleKey: (scheme: Scheme) => roleKey(scheme, ROLES.en),
+    hint: 'Point at a cell to see where its number comes from. Click it to pin that tag.',
     unknown: 'Not in the vocabulary',
     view: 'Scores to show',
-    views: { emissions: 'Emission', viterbi: 'Viterbi', forward: 'Forward', marginals: 'Probability' },
+    views: { marginals: 'Probability', emissions: 'Emission', viterbi: 'Viterbi', forward: 'Forward' },
     captions: {
+      marginals: 'How likely each tag is for each character. Figures show only where there is doubt.',
       emissions: 'What the LSTM gives each tag, before the CRF weighs its neighbours.',
       viterbi: 'The score of the best path up to each cell. Thin lines point back along it.',
       forward: 'The log-sum-exp of all the paths up to each cell. At END it is log Z.',
-      marginals: 'The marginal probability of each tag: the share of all paths that pass through it.',
     },
     relative: "They are large, so each column's best is subtracted.",
-    columnBest: "column's best",
-    paths: { best: 'best path', gold: 'gold', chosen: 'chosen path', greedy: 'highest emissions' },
+    onlyThroughPins: 'These figures are given the pins.',
+    withKnowledge: 'They include what your corrections, dictionary, patterns or other sentences say.',
+    givenPins: (figure: string, pins: number) =>
+      pins === 0 ? figure : `${figure} given the pin${pins > 1 ? 's' : ''}`,
+    others: 'others',
+    paths: {
+      best: 'best path',
+      gold: 'gold',
+      rival: 'rival',
+      asked: 'the reading asked about',
+      chosen: 'chosen path',
+      greedy: 'highest emissions',
+    },
     pinnedPath: 'best with the pins',
     allTags: (count: number) => `All ${count} tags`,
     tools: 'Lattice tools',
+    explore: 'Explore',
     toolNames: {
-      steps: 'Step through',
+      why: 'Explanation',
+      lstm: 'Inside the LSTM',
       greedy: 'Without CRF',
-      paths: 'Top paths',
       transitions: 'Transitions',
-      gates: 'LSTM gates',
-      save: 'Save',
+      steps: 'Step through',
+      paths: 'Top paths',
+    },
+    savePicture: 'Save the picture (SVG)',
+    saveNumbers: 'Save the numbers (JSON)',
+    link: {
+      make: 'Copy a link to this sentence',
+      label: 'Link to this sentence',
+      copied: 'Copied.',
+      privacy: 'Whoever has the link can read the sentence. It follows the #, which no server is sent.',
+      close: 'Hide the link',
     },
     part: (start: number, end: number) =>
       `This sentence is long: here are characters ${formatCount(start + 1)}–${formatCount(end)}, decoded on their own.`,
-    modelAlone: "This is the model's own reading, without your corrections or dictionary.",
     earlier: 'Earlier',
     later: 'Later',
   },
   zh: {
     title: '网格',
+    close: '关闭网格',
     empty: '选中一个句子，看看每个标签为何胜出。',
     gridLabel: (view) => `位置与标签的网格：${view}。方向键移动，回车键固定单元格。`,
     cell: (token, tag, value, onPath) => `${token}，${tag}：${value}${onPath ? '，在最优路径上' : ''}`,
     token: ({ text, added }) =>
       added ? { padding: '‹填充›', begin: '‹句首›', end: '‹句尾›' }[added] : text.trim() || '‹空格›',
     type: (type) => typeName(type, 'zh'),
-    hint: '指向单元格可查看算式；单击可固定该标签并重新解码。',
+    tagMeaning(scheme, tag) {
+      const [role, type] = [roleOf(scheme, tag), typeName(scheme.types[tag]!, 'zh')];
+      if (role === 'O') return ROLES.zh.O;
+      return role === 'S' ? `单字${type}` : type + (role ? ROLES.zh[role] : '');
+    },
+    roleKey: (scheme) => roleKey(scheme, ROLES.zh),
+    hint: '指向单元格，查看数字从何而来；单击可固定该标签。',
     unknown: '不在词表中',
     view: '显示的分数',
-    views: { emissions: '发射', viterbi: '维特比', forward: '前向', marginals: '概率' },
+    views: { marginals: '概率', emissions: '发射', viterbi: '维特比', forward: '前向' },
     captions: {
+      marginals: '每个字取各个标签的概率。只在有疑问的地方标出数字。',
       emissions: 'LSTM 给每个标签的分数，CRF 尚未考虑前后标签。',
       viterbi: '到达每个单元格的最优路径的分数；细线是回溯指针。',
       forward: '到达每个单元格的所有路径的 log-sum-exp；到 END 即为 log Z。',
-      marginals: '每个标签的边缘概率：经过它的路径在所有路径中所占的比重。',
     },
     relative: '分数很大，已减去各列的最高分。',
-    columnBest: '本列最高',
-    paths: { best: '最优路径', gold: '标准答案', chosen: '所选路径', greedy: '最高发射分' },
+    onlyThroughPins: '这些数字以固定点为前提。',
+    withKnowledge: '其中已计入你的修正、词典、规则或其他句子提供的信息。',
+    givenPins: (figure, pins) => (pins === 0 ? figure : `固定后 ${figure}`),
+    others: '其余',
+    paths: {
+      best: '最优路径',
+      gold: '标准答案',
+      rival: '对手',
+      asked: '所问的读法',
+      chosen: '所选路径',
+      greedy: '最高发射分',
+    },
     pinnedPath: '固定后的最优路径',
     allTags: (count) => `全部 ${count} 个标签`,
     tools: '网格工具',
+    explore: '深入',
     toolNames: {
-      steps: '逐步演示',
+      why: '解释',
+      lstm: 'LSTM 内部',
       greedy: '去掉 CRF',
-      paths: '候选路径',
       transitions: '转移矩阵',
-      gates: 'LSTM 门',
-      save: '保存',
+      steps: '逐步演示',
+      paths: '候选路径',
+    },
+    savePicture: '保存图片（SVG）',
+    saveNumbers: '保存数据（JSON）',
+    link: {
+      make: '复制这句话的链接',
+      label: '这句话的链接',
+      copied: '已复制。',
+      privacy: '拿到链接的人能看到这句话。句子放在 # 之后，不会发给任何服务器。',
+      close: '隐藏链接',
     },
     part: (start, end) => `句子很长，此处单独解码第 ${formatCount(start + 1)}–${formatCount(end)} 字。`,
-    modelAlone: '这是模型自己的判断，不含你的修正和词典。',
     earlier: '上一段',
     later: '下一段',
   },

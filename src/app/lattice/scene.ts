@@ -1,30 +1,21 @@
 import { logSumExp } from '../../crf/crf.ts';
 import type { Scheme } from '../../crf/scheme.ts';
-import type { Entity, Lattice, ScoredPath } from '../../engine/types.ts';
+import type { Entity, Lattice } from '../../engine/types.ts';
 import type { Arrangement } from './grid/layout.ts';
 import type { Step } from './step.ts';
-import type { Table, View } from './views.ts';
+import type { ScoreTable } from './views.ts';
 
-export const TOOLS = ['steps', 'greedy', 'paths', 'transitions', 'gates', 'save'] as const;
-
-/** The user's choices, which last from sentence to sentence. */
-export interface Settings {
-  view: View;
-  tool?: (typeof TOOLS)[number];
-  allTags: boolean;
-  enforceScheme: boolean;
-}
+/** A name less likely than this shows its confidence. */
+export const DOUBTFUL = 0.9;
 
 export interface Cell {
   position: number;
   tag: number;
 }
 
-export const NO_PINS: readonly Cell[] = [];
-
 /** A path drawn beside the best one. */
 export interface Trace {
-  kind: 'through' | 'chosen' | 'gold' | 'greedy';
+  kind: 'through' | 'rival' | 'asked' | 'chosen' | 'gold' | 'greedy';
   path: readonly number[]; // [positions]
   /** The positions that it reaches by a step that the tag scheme forbids; `positions` stands for END. */
   illegal?: readonly number[];
@@ -54,7 +45,7 @@ export interface Marks {
 export interface Scene extends Omit<Marks, 'trace'> {
   lattice: Lattice;
   scheme: Scheme;
-  table: Table;
+  table: ScoreTable;
   arrangement: Arrangement;
   /** Where the focus or, without one, the text begins. */
   anchor: number;
@@ -63,8 +54,8 @@ export interface Scene extends Omit<Marks, 'trace'> {
   pins: readonly Cell[];
 }
 
-export const indicesOf = ({ tags }: Lattice, path: ScoredPath): number[] =>
-  path.tags.map((tag) => tags.indexOf(tag));
+export const indicesOf = ({ tags }: Lattice, path: readonly string[]): number[] =>
+  path.map((tag) => tags.indexOf(tag));
 
 /** The positions of the tokens that overlap a range of the text. */
 export const positionsIn = ({ tokens }: Lattice, { start, end }: { start: number; end: number }): number[] =>
@@ -76,10 +67,19 @@ export const positionsIn = ({ tokens }: Lattice, { start, end }: { start: number
 export const forwardTotal = ({ forward, end }: Lattice): number =>
   logSumExp(forward.at(-1)!.map((score, tag) => score + end[tag]!));
 
-export const TRACE_COLOURS = {
-  best: 'var(--accent)',
-  through: 'var(--ink)',
-  chosen: 'var(--good)',
-  gold: 'var(--lattice-gold)',
-  greedy: 'var(--lattice-greedy)',
+/** The scores that decoding adds up [positions, tags]: each emission, plus what the user's knowledge adds. */
+export const biasedEmissions = ({ emissions, bias }: Lattice): number[][] =>
+  emissions.map((row, position) => row.map((score, tag) => score + bias[position]![tag]!));
+
+const DASHED = { stroke: 'var(--ink-soft)', strokeWidth: 1.5, strokeDasharray: '4 3' };
+
+/** Hues belong to types, so paths differ by their line. Only one of the dashed ones shows at a time. */
+export const PATH_STROKES = {
+  best: { stroke: 'var(--ink)', strokeWidth: 2 },
+  through: { stroke: 'var(--ink)', strokeWidth: 1.75, strokeDasharray: '0.5 3.5' },
+  gold: { stroke: 'var(--neutral)', strokeWidth: 5, strokeOpacity: 0.5 },
+  rival: DASHED,
+  asked: DASHED,
+  chosen: DASHED,
+  greedy: DASHED,
 };

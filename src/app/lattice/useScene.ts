@@ -1,20 +1,13 @@
 import { useCallback, useMemo, useState } from 'react';
 import { parseScheme } from '../../crf/scheme.ts';
-import type { Lattice } from '../../engine/types.ts';
 import type { Span } from '../../crf/spans.ts';
+import type { Lattice, Pin } from '../../engine/types.ts';
 import type { Range } from '../../text/ranges.ts';
 import { goldPath } from './gold.ts';
 import { everyTag, groupedByType, MANY_TAGS, shortlist } from './grid/layout.ts';
 import type { Spot } from './grid/VirtualGrid.tsx';
-import {
-  indicesOf,
-  positionsIn,
-  type Cell,
-  type Marks,
-  type Scene,
-  type Settings,
-  type Trace,
-} from './scene.ts';
+import { indicesOf, positionsIn, type Marks, type Scene, type Trace } from './scene.ts';
+import type { LatticeChoices } from './store.ts';
 import type { Decoded } from './useLattice.ts';
 import { tableOf } from './views.ts';
 
@@ -22,7 +15,7 @@ interface Stage {
   scene: Scene;
   /** The cells to scroll to. */
   reveal: Spot & { span: number };
-  showPosition(position: number): void;
+  showPosition(position: number, count?: number): void;
   mark(marks: Marks | undefined): void;
   setThrough(path: readonly number[] | undefined): void;
 }
@@ -37,15 +30,22 @@ function useStateOf<Value>(lattice: Lattice): [Value | undefined, (value: Value 
 /** Gathers the lattice, the selection and the tools' marks into what the grid draws. */
 export function useScene(
   { lattice, source }: Decoded,
-  { view, allTags }: Settings,
-  pins: readonly Cell[],
+  { view, allTags }: LatticeChoices,
+  askedPins: readonly Pin[],
   { focus, gold }: { focus?: Range; gold?: readonly Span[] },
 ): Stage {
   const [marks, mark] = useStateOf<Marks>(lattice);
   const [through, setThrough] = useStateOf<readonly number[]>(lattice);
   const scheme = useMemo(() => parseScheme(lattice.tags), [lattice]);
   const table = useMemo(() => tableOf(lattice, view), [lattice, view]);
-  const best = useMemo(() => indicesOf(lattice, lattice.paths[0]!), [lattice]);
+  const best = useMemo(() => indicesOf(lattice, lattice.paths[0]!.tags), [lattice]);
+  const pins = useMemo(
+    () =>
+      askedPins
+        .map(({ position, tag }) => ({ position, tag: lattice.tags.indexOf(String(tag)) }))
+        .filter(({ position, tag }) => lattice.emissions[position]?.[tag] !== undefined),
+    [lattice, askedPins],
+  );
   const focused = useMemo(() => (focus ? positionsIn(lattice, focus) : []), [lattice, focus]);
 
   const marked = marks?.trace;
@@ -86,7 +86,7 @@ export function useScene(
       traces: through ? [...traces, { kind: 'through', path: through }] : traces,
     },
     reveal: target.spot,
-    showPosition: (position) => setTarget({ key, spot: spotAt(position, 1) }),
+    showPosition: (position, count = 1) => setTarget({ key, spot: spotAt(position, count) }),
     mark,
     setThrough,
   };

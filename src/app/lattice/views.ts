@@ -1,21 +1,19 @@
 import type { Lattice } from '../../engine/types.ts';
+import { formatPercent } from '../ui/index.ts';
 import { formatBrief, formatProbability, formatScore } from './format.ts';
 import type { Cell } from './scene.ts';
-
-/** Each view shows the lattice's table of the same name. */
-export const VIEWS = ['emissions', 'viterbi', 'forward', 'marginals'] as const;
-export type View = (typeof VIEWS)[number];
+import type { View } from './store.ts';
 
 /** A score this far behind its column's best has no colour left. */
-export const SCORE_RANGE = 10;
+const SCORE_RANGE = 10;
 
 /** From here on, a cell has no room for the digits that tell scores apart. */
 const LARGE = 1e4;
 
-/** Stands for a probability below 0.1%. */
-export const NEGLIGIBLE = '·';
+/** A probability this close to 0 or 1 gets no figure, so that the figures mark the doubt. */
+export const NEGLIGIBLE = 0.005;
 
-export interface Table {
+export interface ScoreTable {
   view: View;
   values: number[][]; // [positions, tags]
   peaks: number[]; // [positions] each column's best
@@ -23,34 +21,33 @@ export interface Table {
   relative: boolean;
 }
 
-export function tableOf(lattice: Lattice, view: View): Table {
+export function tableOf(lattice: Lattice, view: View): ScoreTable {
   const values = lattice[view];
   const peaks = values.map((column) => Math.max(...column));
   return { view, values, peaks, relative: peaks.some((peak) => Math.abs(peak) >= LARGE) };
 }
 
-/** The opacity of the heat colour at a place from 0 to 1 on the view's scale. */
-export const heatAt = (view: View, place: number): number =>
-  0.05 + 0.5 * (view === 'marginals' ? Math.sqrt(place) : place ** 4);
+export function formatShare(probability: number): string {
+  return probability < NEGLIGIBLE || probability >= 1 - NEGLIGIBLE ? '' : formatPercent(probability);
+}
 
-/** A `roomy` cell gets a second decimal. */
+/** What a cell shows, what it says to a screen reader, and its colour's opacity. A `roomy` cell gets a second decimal. */
 export function readCell(
-  table: Table,
+  { view, values, peaks, relative }: ScoreTable,
   { position, tag }: Cell,
   roomy: boolean,
-): { text: string; heat: number } {
-  const { view, values, peaks, relative } = table;
+): { text: string; spoken: string; heat: number } {
   const value = values[position]![tag]!;
   if (view === 'marginals') {
     return {
-      text: value < 0.001 ? NEGLIGIBLE : formatProbability(value).replace('>99.9', '100'),
-      heat: heatAt(view, value),
+      text: formatShare(value),
+      spoken: formatShare(value) || formatProbability(value),
+      heat: 0.04 + 0.5 * Math.sqrt(value),
     };
   }
   const behind = value - peaks[position]!;
   const shown = relative ? behind : value;
-  return {
-    text: roomy && Math.abs(shown) < 100 ? formatScore(shown) : formatBrief(shown),
-    heat: value === -Infinity ? 0 : heatAt(view, Math.max(0, 1 + behind / SCORE_RANGE)),
-  };
+  const text = roomy && Math.abs(shown) < 100 ? formatScore(shown) : formatBrief(shown);
+  const nearness = Math.max(0, 1 + behind / SCORE_RANGE);
+  return { text, spoken: text, heat: value === -Infinity ? 0 : 0.04 + 0.5 * nearness ** 4 };
 }

@@ -1,4 +1,4 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { Explorer } from '../lattice/Explorer.tsx';
 import type { Source } from '../lattice/useLattice.ts';
 import { Button, Row, Segmented } from '../ui/index.ts';
@@ -6,20 +6,16 @@ import { EveryPath } from './EveryPath.tsx';
 import { usePlaygroundWording } from './messages.ts';
 import styles from './Playground.module.css';
 import { ScoreEditor } from './ScoreEditor.tsx';
-import { explainToy, TOYS, type Toy } from './toys.ts';
+import { changeChoices, editToy, resetToy, type ToyName, usePlayground } from './store.ts';
+import { explainToy, TOYS } from './toys.ts';
 
-type ToyName = keyof typeof TOYS;
-
-/** The lattice and all its tools on a CRF whose every score can be edited. */
+/** The lattice and its tools on a CRF whose every score can be edited. */
 export function Playground(): ReactNode {
   const words = usePlaygroundWording();
-  const [name, setName] = useState<ToyName>('small');
-  const [toys, setToys] = useState<Record<ToyName, Toy>>(TOYS);
-  const [resets, setResets] = useState(0);
+  const { name, toys, resets, choices } = usePlayground();
   const toy = toys[name];
-  const setToy = (toy: Toy) => setToys({ ...toys, [name]: toy });
   const source = useMemo<Source>(
-    () => ({ subject: name, explain: async (options) => explainToy(toy, options) }),
+    () => ({ subject: name, hasNetwork: false, explain: async (options) => explainToy(toy, options) }),
     [name, toy],
   );
   return (
@@ -29,24 +25,18 @@ export function Playground(): ReactNode {
           label={words.toy}
           value={name}
           options={(Object.keys(TOYS) as ToyName[]).map((value) => ({ value, label: words.toys[value] }))}
-          onChange={(name) => setName(name)}
+          onChange={(name) => usePlayground.setState({ name })}
         />
-        <p>{words.intros[name]}</p>
-        <Button
-          variant="quiet"
-          onClick={() => {
-            setToy(TOYS[name]);
-            setResets(resets + 1);
-          }}
-        >
+        <Button variant="quiet" onClick={() => resetToy(name)}>
           {words.reset}
         </Button>
+        <p>{words.intros[name]}</p>
       </Row>
       <div className={styles.lattice}>
-        <Explorer source={source} gold={toy.gold} />
+        <Explorer source={source} choices={choices} change={changeChoices} gold={toy.gold} />
       </div>
       <div className={styles.tables}>
-        <ScoreEditor key={`${name} ${resets}`} toy={toy} onChange={setToy} />
+        <ScoreEditor key={`${name} ${resets}`} toy={toy} onChange={editToy} />
         {name === 'small' && <EveryPath toy={toy} />}
       </div>
     </div>

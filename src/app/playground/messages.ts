@@ -5,10 +5,8 @@ export const usePlaygroundWording = defineMessages({
     toy: 'Toy',
     toys: { small: '3 positions, 2 tags', large: '5 positions, 5 tags' },
     intros: {
-      small:
-        "A path's score is the sum of its emissions and transitions. Change any score below, and everything follows.",
-      large:
-        'The emissions alone spell an illegal sequence, and the transitions mend it. Open “Without CRF” to see where.',
+      small: 'Change any score below, and everything follows.',
+      large: 'The emissions alone spell an illegal sequence, which the transitions mend.',
     },
     reset: 'Reset the scores',
     emissions: 'Emissions',
@@ -29,8 +27,8 @@ export const usePlaygroundWording = defineMessages({
     toy: '示例',
     toys: { small: '3 个位置，2 个标签', large: '5 个位置，5 个标签' },
     intros: {
-      small: '一条路径的得分是它的发射分与转移分之和。修改下方任意分数，其余结果随之更新。',
-      large: '只看发射分会得到非法序列，转移分把它纠正过来。打开“去掉 CRF”看看是哪里。',
+      small: '修改下方任意分数，其余结果随之更新。',
+      large: '只看发射分会得到非法序列，转移分把它纠正过来。',
     },
     reset: '恢复初始分数',
     emissions: '发射分',

@@ -1,24 +1,32 @@
 import { type CSSProperties, lazy, type ReactNode, useEffect, useState } from 'react';
 import { BackupMenu } from '../backup/BackupMenu.tsx';
 import { CorrectionBar } from '../corrections/CorrectionBar.tsx';
+import { activeDocument } from '../document/store.ts';
+import { analysisOf, useTagging } from '../document/tagging.ts';
 import { useLanguage } from '../i18n/index.ts';
-import { askWhy } from '../lattice/store.ts';
+import { askWhy, showLattice, useLatticePane } from '../lattice/store.ts';
+import { useLesson } from '../lesson/store.ts';
 import { BackendBadge, ModelBadge } from '../models/Badges.tsx';
+import { ViewSwitch } from '../models/ViewSwitch.tsx';
 import { StorageControls } from '../storage/StorageControls.tsx';
 import { Surface } from '../surface/Surface.tsx';
 import { FileNotesButton } from '../open/FileNotesButton.tsx';
 import { TextBar } from '../surface/TextBar.tsx';
+import { Icon } from '../ui/index.ts';
 import { usePanel } from '../ui/panel.ts';
 import styles from './App.module.css';
 import { Boundary } from './Boundary.tsx';
 import { Divider } from './Divider.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Header } from './Header.tsx';
+import { Invitation } from './Invitation.tsx';
+import { useMessages } from './messages.ts';
 import { PanelHost } from './PanelHost.tsx';
 import { PANELS } from './panels.ts';
 import { Toasts } from './Toasts.tsx';
 
 const LatticePane = lazy(async () => ({ default: (await import('../lattice/LatticePane.tsx')).LatticePane }));
+const Lesson = lazy(async () => ({ default: (await import('../lesson/Lesson.tsx')).Lesson }));
 
 function Texts(): ReactNode {
   return (
@@ -27,40 +35,67 @@ function Texts(): ReactNode {
         <FileNotesButton />
       </TextBar>
       <Surface />
+      <Invitation />
       <CorrectionBar onWhy={askWhy} />
     </div>
   );
 }
 
+/** The lattice's code is fetched only once the text has its first highlights. */
+function Lattice(): ReactNode {
+  const hasResults = useTagging(() => {
+    const { isDone, totals } = analysisOf(activeDocument()!);
+    return isDone || totals.tokens > 0;
+  });
+  const [isWanted, setWanted] = useState(false);
+  if (hasResults && !isWanted) setWanted(true);
+  return <Boundary>{isWanted && <LatticePane />}</Boundary>;
+}
+
 /** The text above, and its lattice below. */
 function Workspace(): ReactNode {
-  const [share, setShare] = useState(44);
+  const t = useMessages();
+  const [share, setShare] = useState(40);
+  const isClosed = useLatticePane(({ isClosed }) => isClosed);
   return (
-    <div className={styles.workspace} style={{ '--share': `${share}%` } as CSSProperties}>
+    <div
+      className={styles.workspace}
+      style={{ '--share': `${share}%` } as CSSProperties}
+      data-closed={isClosed}
+    >
       <Texts />
-      <Divider share={share} onChange={setShare} />
-      <div className={styles.lattice}>
-        <Boundary>
-          <LatticePane />
-        </Boundary>
-      </div>
+      {isClosed ? (
+        <button type="button" className={styles.reopen} onClick={() => showLattice()}>
+          <Icon name="up" /> {t.showLattice}
+        </button>
+      ) : (
+        <>
+          <Divider share={share} onChange={setShare} />
+          <div className={styles.lattice}>
+            <Lattice />
+          </div>
+        </>
+      )}
     </div>
   );
 }
 
 export function App(): ReactNode {
   const language = useLanguage((state) => state.language);
+  const isInLesson = useLesson(({ isOpen }) => isOpen);
   const panel = usePanel((state) => state.open);
   useEffect(() => void (document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en'), [language]);
   return (
     <div className={styles.app}>
       <Header />
       <main data-placement={panel && PANELS[panel].placement}>
+        <Boundary>{isInLesson && <Lesson />}</Boundary>
         <Workspace />
         {panel && <PanelHost key={panel} name={panel} />}
         <Toasts />
       </main>
       <footer className={styles.footer}>
+        <ViewSwitch />
         <ModelBadge />
         <BackendBadge />
         <StorageControls>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import styles from './App.module.css';
 import { useMessages } from './messages.ts';
 
-const [LEAST, MOST, STEP] = [15, 100, 5];
+const [LEAST, MOST, STEP] = [15, 85, 5];
 const STEPS: Record<string, number> = { ArrowUp: -STEP, ArrowDown: STEP };
 
 /** Drags to set how much of its parent's height, in percent, lies above it. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { setLanguage, useLanguage } from '../i18n/index.ts';
-import { ViewSwitch } from '../models/ViewSwitch.tsx';
+import { setLessonOpen, useLesson } from '../lesson/store.ts';
 import { Button, Icon, MenuItem, Popover } from '../ui/index.ts';
 import { openPanel, type PanelName, togglePanel, usePanel } from '../ui/panel.ts';
 import styles from './App.module.css';
@@ -13,14 +13,18 @@ export function Header(): ReactNode {
   const t = useMessages();
   const language = useLanguage((state) => state.language);
   const open = usePanel((state) => state.open);
+  const isInLesson = useLesson(({ isOpen }) => isOpen);
   const other = language === 'en' ? 'zh' : 'en';
   return (
     <header className={styles.header}>
-      <h1 title={t.tagline}>
+      <h1>
         <span lang="zh">专名</span> Zhuanming
       </h1>
-      <ViewSwitch />
+      <p>{t.tagline}</p>
       <nav aria-label={t.tools}>
+        <Button variant="quiet" aria-pressed={isInLesson} onClick={() => setLessonOpen(!isInLesson)}>
+          {t.lesson}
+        </Button>
         {panels.map(
           ([name, { title, button }]) =>
             button === 'toolbar' && (

@@ -2,7 +2,15 @@ import { defineMessages } from '../i18n/index.ts';
 
 export const useMessages = defineMessages({
   en: {
-    tagline: 'Chinese names, tagged on your own machine',
+    tagline: 'Finds the people, places and organisations in Chinese text, on your device, and shows why.',
+    lesson: 'How it works',
+    paste: 'Paste your own text',
+    example: 'Or click a name, or select any text, to learn why.',
+    dropWeights: "Drop a document, or your own model's weights",
+    fromLink: 'This sentence came with a link, and is not saved. Your documents are untouched.',
+    keep: 'Keep it',
+    leaveLink: 'Close it',
+    showLattice: 'Show the lattice',
     tools: 'Tools',
     more: 'More',
     otherLanguage: '中文',
@@ -16,7 +24,15 @@ export const useMessages = defineMessages({
     loaded: (name: string) => `Now tagging with ${name}.`,
   },
   zh: {
-    tagline: '在本机标注中文专名',
+    tagline: '在你的设备上找出中文里的人名、地名和机构名，并说明原因。',
+    lesson: '工作原理',
+    paste: '粘贴你自己的文本',
+    example: '也可以点一个名称，或选中任意几个字，看看为什么。',
+    dropWeights: '拖入文档，或你自己的模型权重',
+    fromLink: '这句话来自链接，不会保存。你的文档未受影响。',
+    keep: '保留',
+    leaveLink: '关掉它',
+    showLattice: '显示网格',
     tools: '工具',
     more: '更多',
     otherLanguage: 'English',

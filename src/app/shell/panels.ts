@@ -23,13 +23,13 @@ export const PANELS: Record<PanelName, Panel> = {
   dictionary: {
     title: { en: 'Dictionary', zh: '词典' },
     placement: 'side',
-    button: 'toolbar',
+    button: 'menu',
     load: async () => (await import('../dictionary/DictionaryPanel.tsx')).DictionaryPanel,
   },
   score: {
     title: { en: 'Score', zh: '评测' },
     placement: 'side',
-    button: 'toolbar',
+    button: 'menu',
     load: async () => (await import('../scoring/ScorePanel.tsx')).ScorePanel,
   },
   export: {
@@ -52,7 +52,7 @@ export const PANELS: Record<PanelName, Panel> = {
   train: {
     title: { en: 'Train', zh: '训练' },
     placement: 'full',
-    button: 'toolbar',
+    button: 'menu',
     async load() {
       const { TrainPanel, restoreRun } = await import('../train/TrainPanel.tsx');
       restoreRun();

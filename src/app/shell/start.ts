@@ -7,6 +7,7 @@ import { startSelecting } from '../document/selection.ts';
 import { findDocument, showDocument, useDocuments } from '../document/store.ts';
 import { startTagging } from '../document/tagging.ts';
 import { type Language, setLanguage, useLanguage } from '../i18n/index.ts';
+import { useLatticePane } from '../lattice/store.ts';
 import { keepModels } from '../models/keeper.ts';
 import { startEngine } from '../models/store.ts';
 import { keepForOffline } from '../offline/register.ts';
@@ -20,6 +21,9 @@ function restoreSettings(): void {
   const language = storedSetting<Language>('language');
   if (language) setLanguage(language);
   keepSetting('language', useLanguage, ({ chosen }) => chosen);
+
+  useLatticePane.setState({ isClosed: storedSetting('latticeClosed') ?? false });
+  keepSetting('latticeClosed', useLatticePane, ({ isClosed }) => isClosed);
 
   setTaggingOptions({ find: storedSetting('find'), document: storedSetting('ownNames') });
   keepSetting('find', useTaggingOptions, ({ find }) => find);
@@ -49,6 +53,11 @@ export async function start(): Promise<void> {
   offerUnfinishedTraining();
 
   const choice = { view: storedSetting('view'), chosen: storedSetting('chosen') };
-  void startEngine(Object.fromEntries(Object.entries(choice).filter(([, value]) => value)));
+  const started = startEngine(Object.fromEntries(Object.entries(choice).filter(([, value]) => value)));
+  const followLink = async (): Promise<void> => {
+    if (location.hash) await (await import('../lattice/link/link.ts')).openLink(started);
+  };
+  addEventListener('hashchange', followLink);
+  void followLink();
   keepForOffline();
 }

@@ -4,6 +4,7 @@ const PATHS = {
   check: 'M3 8.5l3.2 3.2L13 4.5',
   close: 'M4 4l8 8M12 4l-8 8',
   down: 'M4 6l4 4 4-4',
+  up: 'M4 10l4-4 4 4',
   left: 'M10 4L6 8l4 4',
   right: 'M6 4l4 4-4 4',
   plus: 'M8 3v10M3 8h10',

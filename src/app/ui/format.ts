@@ -5,8 +5,8 @@ export const formatCount = (count: number): string => counts.format(count);
 
 export const formatMegabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
-/** Rounds down, so that only certainty shows as 100%. */
-export const formatPercent = (share: number): string => `${Math.floor(share * 100 + 1e-9)}%`;
+/** To the nearest, except that only the whole shows as 100%. */
+export const formatPercent = (share: number): string => `${Math.min(Math.round(100 * share), share < 1 ? 99 : Infinity)}%`;
 
 /** "1 file", "2 files" */
 export const plural = (count: number, one: string, many = `${one}s`): string =>

@@ -1,12 +1,13 @@
 import type { CSSProperties } from 'react';
 import { type Language, useLanguage } from '../i18n/index.ts';
 
-type Look = readonly [en: string, zh: string, hue: number];
+/** Without a hue, a type gets one when it first shows. */
+type Look = readonly [en: string, zh: string, hue?: number];
 
-const PERSON: Look = ['person', '人名', 28];
-const PLACE: Look = ['place', '地名', 160];
-const ORGANISATION: Look = ['organisation', '机构', 262];
-const [NOUN, VERB, MODIFIER, QUANTITY, SETTING, FUNCTION, PHRASE] = [225, 62, 335, 115, 195, 300, 90];
+const PERSON = ['person', '人名', 325] as const;
+const PLACE = ['place', '地名', 160] as const;
+const ORGANISATION = ['organisation', '机构', 255] as const;
+const [NOUN, VERB, MODIFIER, QUANTITY, SETTING, FUNCTION, PHRASE] = [228, 55, 352, 130, 195, 290, 105];
 
 const ENTITY_TYPES = new Map<string, Look>([
   ['PER', PERSON],
@@ -15,6 +16,16 @@ const ENTITY_TYPES = new Map<string, Look>([
   ['LOCATION', PLACE],
   ['ORG', ORGANISATION],
   ['ORGANIZATION', ORGANISATION],
+  ['PHONE', ['phone number', '电话']],
+  ['ID', ['ID number', '证件号']],
+  ['CARD', ['card number', '卡号']],
+  ['EMAIL', ['email address', '邮箱']],
+  ['URL', ['web address', '网址']],
+  ['PLATE', ['number plate', '车牌']],
+  ['CASE', ['case number', '案号']],
+  ['DATE', ['date', '日期']],
+  ['BIRTH', ['date of birth', '出生日期']],
+  ['MONEY', ['sum of money', '金额']],
 ]);
 
 /** Peking University's tag set. Related parts of speech share a hue. */
@@ -79,11 +90,28 @@ export function useTypeName(): (type: string) => string {
   return (type) => typeName(type, language);
 }
 
-/** An OKLCH hue, the same for a type wherever it shows. */
+/** The red of errors and the amber of doubt, which no type may take. */
+const RESERVED_HUES = [27, 78];
+const newHues = new Map<string, number>();
+
+/** An OKLCH hue, the same for a type wherever it shows. A new type gets the one farthest from all in use. */
 export function typeHue(type: string): number {
-  return (
-    lookOf(type)?.[2] ?? [...type].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)! * 47) % 360, 0)
+  const known = lookOf(type)?.[2] ?? newHues.get(type);
+  if (known !== undefined) return known;
+  const used = [...RESERVED_HUES, PERSON[2], PLACE[2], ORGANISATION[2], ...newHues.values()].sort(
+    (a, b) => a - b,
   );
+  const gaps = used.map((hue, index) => (used[index + 1] ?? used[0]! + 360) - hue);
+  const widest = gaps.indexOf(Math.max(...gaps));
+  const hue = (used[widest]! + gaps[widest]! / 2) % 360;
+  newHues.set(type, hue);
+  return hue;
+}
+
+/** The type's colour as a CSS value, for drawings. The tags outside any name have the type '', and are grey. */
+export function typeColour(type: string, tone: 'ink' | 'line'): string {
+  if (type === '') return tone === 'ink' ? 'var(--ink-soft)' : 'var(--neutral)';
+  return `oklch(var(--tone-${tone}) ${typeHue(type)})`;
 }
 
 /** As an element's `style`, gives it and its children the type's `--type-ink`, `--type-line` and `--type-wash`. */

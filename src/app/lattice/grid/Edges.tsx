@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { TRACE_COLOURS, type Cell, type Scene, type Trace } from '../scene.ts';
+import { typeColour } from '../../ui/index.ts';
+import { forwardTotal, PATH_STROKES, type Cell, type Scene, type Trace } from '../scene.ts';
 import { stepScore, TERMINAL } from '../step.ts';
+import { NEGLIGIBLE } from '../views.ts';
 import { END_WIDTH, type Layout } from './layout.ts';
 
 interface Props {
@@ -10,7 +12,7 @@ interface Props {
   positions: readonly number[];
 }
 
-const DASHES = { through: '1 3.5', chosen: undefined, gold: '7 3', greedy: '3 3' };
+const WIDEST_FLOW = 9;
 
 /** The two ends of the edge that reaches `to` from the tag `from`, unless one is off the shortlist. */
 function endsOf(layout: Layout, from: number, to: Cell): [number, number, number, number] | undefined {
@@ -37,10 +39,11 @@ const stepsInView = ({ layout, positions }: Props) =>
 const stepOf = (layout: Layout, path: readonly number[], position: number) =>
   edge(layout, path[position - 1] ?? TERMINAL, { position, tag: path[position] ?? TERMINAL });
 
-/** What lies behind the cells: shaded columns and every cell's back-pointer. */
-export function BackPointers({ rows, ...props }: Props & { rows: readonly number[] }): ReactNode {
-  const { scene, layout, positions } = props;
-  const { lattice, link, progress } = scene;
+type RowsProps = Props & { rows: readonly number[] };
+
+/** Where each cell's best way in comes from. */
+function BackPointers({ scene, layout, positions, rows }: RowsProps): ReactNode {
+  const { lattice, progress } = scene;
   const pointers = positions
     .filter((position) => position <= (progress?.scored ?? Infinity))
     .map((position) =>
@@ -50,6 +53,51 @@ export function BackPointers({ rows, ...props }: Props & { rows: readonly number
         .map((tag) => edge(layout, lattice.backPointers[position]![tag]!, { position, tag }))
         .join(''),
     );
+  return (
+    <path
+      d={pointers.join('')}
+      fill="none"
+      stroke="var(--ink-faint)"
+      strokeOpacity={0.4}
+      strokeWidth={0.75}
+      data-back-pointers
+    />
+  );
+}
+
+/** Every likely step, as wide as the probability that the path takes it. */
+function Flows({ scene: { lattice, scheme }, layout, positions }: Props): ReactNode {
+  const { forward, backward, emissions, bias, marginals } = lattice;
+  const total = forwardTotal(lattice);
+  const likely = (position: number): number[] =>
+    layout.tagsAt(position).filter((tag) => marginals[position]![tag]! >= NEGLIGIBLE);
+  return positions.flatMap((position) =>
+    (position === 0 ? [TERMINAL] : likely(position - 1)).flatMap((from) =>
+      likely(position).map((to) => {
+        const arrival = (forward[position - 1]?.[from] ?? 0) + stepScore(lattice, { from, to });
+        const onward = emissions[position]![to]! + bias[position]![to]! + backward[position]![to]!;
+        const probability = Math.exp(arrival + onward - total);
+        return (
+          probability >= NEGLIGIBLE && (
+            <path
+              key={`${position} ${from} ${to}`}
+              d={edge(layout, from, { position, tag: to })}
+              fill="none"
+              stroke={typeColour(scheme.types[to] || (scheme.types[from] ?? ''), 'line')}
+              strokeOpacity={0.3}
+              strokeWidth={Math.max(0.75, WIDEST_FLOW * probability)}
+            />
+          )
+        );
+      }),
+    ),
+  );
+}
+
+/** What lies behind the cells: shaded columns, and the steps that the view is about. */
+export function Backdrop({ rows, ...props }: RowsProps): ReactNode {
+  const { scene, layout } = props;
+  const { table, link, progress } = scene;
   const linked = (position: number) =>
     link!.from < 0 === (position === 0) && link!.to < 0 === (position === layout.columns)
       ? edge(layout, link!.from, { position, tag: link!.to })
@@ -57,23 +105,11 @@ export function BackPointers({ rows, ...props }: Props & { rows: readonly number
   return (
     <>
       <Shade {...props} height={layout.rows * layout.rowHeight} />
-      <path
-        d={pointers.join('')}
-        fill="none"
-        stroke="var(--ink-faint)"
-        strokeOpacity={0.4}
-        strokeWidth={0.75}
-        data-back-pointers
-      />
+      {table.view === 'viterbi' && <BackPointers {...props} rows={rows} />}
+      {table.view === 'marginals' && <Flows {...props} />}
       {progress?.arriving && <Arriving {...props} cell={progress.arriving} />}
       {link && (
-        <path
-          d={stepsInView(props).map(linked).join('')}
-          fill="none"
-          stroke="var(--ink)"
-          strokeWidth={2}
-          data-link
-        />
+        <path d={stepsInView(props).map(linked).join('')} fill="none" {...PATH_STROKES.chosen} data-link />
       )}
     </>
   );
@@ -106,7 +142,7 @@ export function Shade({ scene, layout, positions, height }: Props & { height: nu
   const bands = positions
     .filter((position) => scene.columns?.includes(position))
     .map((position) => `M${x(position) - columnWidth / 2} 0h${columnWidth}v${height}h${-columnWidth}z`);
-  return <path d={bands.join('')} fill="var(--sunken)" fillOpacity={0.7} />;
+  return <path d={bands.join('')} fill="var(--sunken)" fillOpacity={0.45} />;
 }
 
 /** The best path, and the paths drawn beside it. */
@@ -119,8 +155,7 @@ export function Paths(props: Props): ReactNode {
     <g fill="none" strokeLinecap="round">
       <path
         d={traced.map((position) => stepOf(layout, scene.best, position)).join('')}
-        stroke={TRACE_COLOURS.best}
-        strokeWidth={2.25}
+        {...PATH_STROKES.best}
         data-path="best"
       />
       {scene.traces.map((trace) => (
@@ -136,7 +171,7 @@ function OtherPath({ trace: { kind, path, illegal }, ...props }: Props & { trace
   const differs = (position: number) => path[position] !== scene.best[position];
   const steps = stepsInView(props);
   return (
-    <g stroke={TRACE_COLOURS[kind]} strokeWidth={1.75} strokeDasharray={DASHES[kind]} data-path={kind}>
+    <g {...PATH_STROKES[kind]} data-path={kind}>
       <path
         d={steps
           .filter((position) => differs(position) || differs(position - 1))

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
-import { formatPercent, typeHue } from '../../ui/index.ts';
+import { formatPercent, typeColour } from '../../ui/index.ts';
 import { shorten } from '../format.ts';
 import type { Wording } from '../messages.ts';
-import { positionsIn, type Scene } from '../scene.ts';
+import { DOUBTFUL, positionsIn, type Scene } from '../scene.ts';
 import { Shade } from './Edges.tsx';
 import type { Layout } from './layout.ts';
 
-export const typeColour = (type: string, tone: 'ink' | 'line'): string =>
-  `oklch(var(--tone-${tone}) ${typeHue(type)})`;
+/** About how many pixels a label takes at 11 px. */
+const labelWidth = (label: string): number =>
+  6 * label.length + 5 * (label.match(/\p{sc=Han}/gu)?.length ?? 0);
 
 interface TokensProps {
   scene: Scene;
@@ -53,15 +54,15 @@ export function Tokens({ scene, layout, positions, words }: TokensProps): ReactN
       {entities.map((entity) => {
         const covered = positionsIn(scene.lattice, entity);
         const name = words.type(entity.type);
-        const room = Math.floor((covered.length * columnWidth) / (/\p{sc=Han}/u.test(name) ? 8.5 : 6)); // in characters
+        const room = covered.length * columnWidth;
+        const confidence = words.givenPins(formatPercent(entity.confidence), scene.pins.length);
+        const showsConfidence = entity.confidence < DOUBTFUL && labelWidth(`${name} ${confidence}`) <= room;
         const [left, right] = [x(covered[0]!) - cellWidth / 2, x(covered.at(-1)!) + cellWidth / 2];
         return (
-          <g key={entity.start}>
-            <text x={(left + right) / 2} y={12} fontSize={10.5} fill={typeColour(entity.type, 'ink')}>
-              {shorten(name, room)}
-              {name.length + 4 <= room && (
-                <tspan fill="var(--ink-faint)"> {formatPercent(entity.confidence)}</tspan>
-              )}
+          <g key={entity.start} data-name={entity.text}>
+            <text x={(left + right) / 2} y={12} fontSize={11} fill={typeColour(entity.type, 'ink')}>
+              {shorten(name, Math.floor((name.length * room) / labelWidth(name)))}
+              {showsConfidence && <tspan fill="var(--warning)"> {confidence}</tspan>}
             </text>
             <rect
               x={left}
@@ -79,29 +80,31 @@ export function Tokens({ scene, layout, positions, words }: TokensProps): ReactN
 }
 
 interface TagsProps {
-  tags: readonly string[];
-  types: readonly string[]; // [tags]
+  scene: Scene;
   layout: Layout;
   rows: readonly number[];
+  words: Wording;
 }
 
-/** The tags down the side, each in its type's colour. */
-export function Tags({ tags, types, layout, rows }: TagsProps): ReactNode {
+/** The tags down the side, each in its type's colour and, where there is room, with what it means. */
+export function Tags({ scene: { lattice, scheme }, layout, rows, words }: TagsProps): ReactNode {
   if (layout.shortlisted) return null;
   return rows.map((row) => {
     const tag = layout.tagsAt(0)[row]!;
-    const fill = types[tag] ? typeColour(types[tag], 'ink') : 'var(--ink-soft)';
+    const meaning = words.tagMeaning(scheme, tag);
+    const y = (row + 0.5) * layout.rowHeight + 4;
     return (
-      <text
-        key={row}
-        x={layout.sideWidth - 8}
-        y={(row + 0.5) * layout.rowHeight + 4}
-        textAnchor="end"
-        fontSize={11.5}
-        fill={fill}
-      >
-        {shorten(tags[tag]!, 16)}
-      </text>
+      <g key={row} fontSize={11} data-row={lattice.tags[tag]}>
+        <title>{meaning}</title>
+        <text y={y} fontWeight={500} fill={typeColour(scheme.types[tag]!, 'ink')}>
+          {shorten(lattice.tags[tag]!, 16)}
+        </text>
+        {layout.meaningsAt !== undefined && (
+          <text x={layout.meaningsAt} y={y} fill="var(--ink-faint)">
+            {shorten(meaning, 21)}
+          </text>
+        )}
+      </g>
     );
   });
 }

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react';
-import { formatBrief, shorten } from '../format.ts';
-import { forwardTotal, TRACE_COLOURS, type Scene } from '../scene.ts';
+import { formatBrief, formatProbability, shorten } from '../format.ts';
+import { forwardTotal, PATH_STROKES, type Scene } from '../scene.ts';
+import { formatShare } from '../views.ts';
 import { END_WIDTH, type Layout } from './layout.ts';
 import { cellAttributes } from './VirtualGrid.tsx';
 
@@ -10,6 +11,7 @@ interface CellProps {
   /** What a screen reader says. */
   label: string;
   text: string;
+  colour: string;
   heat: number;
   onPath: boolean;
   pinned: boolean;
@@ -45,10 +47,10 @@ export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
         width={width}
         height={height}
         rx={4}
-        fill="var(--lattice-heat)"
+        fill={props.colour}
         fillOpacity={heat}
-        stroke={onPath ? TRACE_COLOURS.best : undefined}
-        strokeWidth={1.75}
+        stroke={onPath ? PATH_STROKES.best.stroke : undefined}
+        strokeWidth={1.5}
       />
       {named && (
         <text y={-2} fontSize={10.5} fontWeight={600} fill={ink}>
@@ -76,6 +78,40 @@ export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
     </g>
   );
 });
+
+interface OthersProps {
+  scene: Scene;
+  layout: Layout;
+  positions: readonly number[];
+  label: string;
+}
+
+/** Under a shortlist, the probability of all the tags that it leaves out, so that each column adds up. */
+export function Others({ scene: { lattice }, layout, positions, label }: OthersProps): ReactNode {
+  const y = layout.rows * layout.rowHeight + 12;
+  return (
+    <g textAnchor="middle" fontSize={10.5} fill="var(--ink-faint)">
+      <text x={layout.x(-1)} y={y}>
+        {label}
+      </text>
+      {positions.map((position) => {
+        const listed = layout.tagsAt(position);
+        const rest = lattice.marginals[position]!.reduce(
+          (sum, p, tag) => (listed.includes(tag) ? sum : sum + p),
+          0,
+        );
+        return (
+          <g key={position} data-others={position}>
+            <title>{`${label}: ${formatProbability(rest)}`}</title>
+            <text x={layout.x(position)} y={y}>
+              {formatShare(rest)}
+            </text>
+          </g>
+        );
+      })}
+    </g>
+  );
+}
 
 /** START, and END with the total that the view's recursion reaches there. */
 export function Terminals({ scene, layout }: { scene: Scene; layout: Layout }): ReactNode {

@@ -24,6 +24,8 @@ export interface Geometry {
   columnWidth: number;
   margin: number;
   topHeight: number;
+  /** Room under the last row. */
+  bottomHeight: number;
   sideWidth: number;
 }
 
@@ -149,7 +151,7 @@ export function VirtualGrid({ label, geometry, layers, reveal, onInspect, onActi
     event.stopPropagation();
   }
 
-  const [width, height] = [bodyWidth(geometry), rows * rowHeight];
+  const [width, height] = [bodyWidth(geometry), rows * rowHeight + geometry.bottomHeight];
   return (
     <div
       ref={scroller}

@@ -11,9 +11,14 @@ const SHORTLIST = 7;
 const TOP_HEIGHT = 44;
 const SCROLL_BAR = 12;
 /** Holds the START or END node and its edges. */
-const MARGIN = 62;
+const MARGIN = 56;
 /** Between columns, for the edges. */
-const GAP = 20;
+const GAP = 16;
+/** For the words that say what each tag means, which show in a grid of at least `ROOMY` pixels. */
+const MEANING_WIDTH = 116;
+const ROOMY = 640;
+/** Under a shortlist, for the row of the other tags. */
+const OTHERS_HEIGHT = 16;
 
 /** Which tag sits in which row. */
 export interface Arrangement {
@@ -25,6 +30,8 @@ export interface Arrangement {
 export interface Layout extends Geometry, Arrangement {
   cellWidth: number;
   cellHeight: number;
+  /** Where each tag's meaning starts, if there is room for it. */
+  meaningsAt?: number;
   /** The centre of a column; −1 is START, and `columns` is END. */
   x(position: number): number;
   /** The centre of a cell; undefined if its tag is off the shortlist. */
@@ -76,16 +83,22 @@ const longest = (texts: readonly string[]) => Math.max(...texts.map((text) => te
 
 /** The height at which the rows are comfortable. */
 export const naturalHeight = ({ rows, shortlisted }: Arrangement): number =>
-  TOP_HEIGHT + SCROLL_BAR + Math.min(rows, MANY_TAGS) * (shortlisted || rows < 8 ? 38 : 20);
+  TOP_HEIGHT +
+  SCROLL_BAR +
+  (shortlisted ? OTHERS_HEIGHT : 0) +
+  Math.min(rows, MANY_TAGS) * (shortlisted || rows < 8 ? 38 : 20);
 
 /** Stretches rows and columns towards `room`, within what stays legible. */
 export function layOut({ tokens, tags }: Lattice, arrangement: Arrangement, room: Size): Layout {
   const { rows, shortlisted, tagsAt } = arrangement;
   const columns = tokens.length;
   const tagWidth = 7 * longest(tags);
-  const sideWidth = shortlisted ? 0 : between(40, tagWidth + 22, 128);
+  const nameWidth = between(24, tagWidth + 10, 116);
+  const hasMeanings = !shortlisted && room.width >= ROOMY;
+  const sideWidth = shortlisted ? 0 : nameWidth + (hasMeanings ? MEANING_WIDTH : 0);
+  const bottomHeight = shortlisted ? OTHERS_HEIGHT : 0;
   const content = Math.max(
-    42,
+    38,
     14 * longest(tokens.map(({ text }) => text)) - GAP,
     shortlisted ? tagWidth + 4 : 0,
   );
@@ -95,7 +108,11 @@ export function layOut({ tokens, tags }: Lattice, arrangement: Arrangement, room
     (room.width - sideWidth - 2 * MARGIN - SCROLL_BAR) / columns,
     rows < 6 ? 170 : 120,
   );
-  const rowHeight = between(shortlisted ? 28 : 14, (room.height - TOP_HEIGHT - SCROLL_BAR) / rows, 80);
+  const rowHeight = between(
+    shortlisted ? 28 : 14,
+    (room.height - TOP_HEIGHT - bottomHeight - SCROLL_BAR) / rows,
+    80,
+  );
   const geometry = {
     rows,
     columns,
@@ -104,10 +121,12 @@ export function layOut({ tokens, tags }: Lattice, arrangement: Arrangement, room
     sideWidth,
     margin: MARGIN,
     topHeight: TOP_HEIGHT,
+    bottomHeight,
   };
   return {
     ...geometry,
     ...arrangement,
+    meaningsAt: hasMeanings ? nameWidth : undefined,
     cellWidth: between(narrowest - GAP, columnWidth / 2, 64),
     cellHeight: Math.min(36, rowHeight - (shortlisted ? 3 : Math.round(rowHeight / 7))),
     x(position) {
@@ -125,4 +144,4 @@ export function layOut({ tokens, tags }: Lattice, arrangement: Arrangement, room
 }
 
 /** The width of the START and END nodes. */
-export const END_WIDTH = 46;
+export const END_WIDTH = 42;

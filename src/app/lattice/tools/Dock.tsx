@@ -1,31 +1,24 @@
 import type { ReactNode } from 'react';
-import { useWording } from '../messages.ts';
-import { GatesTool } from './GatesTool.tsx';
+import { WhyTool } from '../why/WhyTool.tsx';
 import { GreedyTool } from './GreedyTool.tsx';
+import { LstmTool } from './LstmTool.tsx';
 import { PathsTool } from './PathsTool.tsx';
-import { SaveTool } from './SaveTool.tsx';
 import { StepsTool } from './StepsTool.tsx';
 import type { ToolProps } from './tool.ts';
-import styles from './Dock.module.css';
 import { TransitionsTool } from './TransitionsTool.tsx';
 
 const TOOLS = {
-  steps: StepsTool,
+  why: WhyTool,
+  lstm: LstmTool,
   greedy: GreedyTool,
-  paths: PathsTool,
   transitions: TransitionsTool,
-  gates: GatesTool,
-  save: SaveTool,
+  steps: StepsTool,
+  paths: PathsTool,
 };
 
-/** The open tool, beside the grid that it marks. It starts afresh on each sentence. */
+/** The open tool. It starts afresh on each sentence, except that an answer stays until the next is ready. */
 export default function Dock(props: ToolProps): ReactNode {
-  const words = useWording();
-  const name = props.settings.tool!;
+  const name = props.choices.tool!;
   const Tool = TOOLS[name];
-  return (
-    <div className={styles.dock} role="group" aria-label={words.toolNames[name]} data-tool={name}>
-      <Tool key={props.source.subject} {...props} />
-    </div>
-  );
+  return <Tool key={name === 'why' ? name : props.source.subject} {...props} />;
 }

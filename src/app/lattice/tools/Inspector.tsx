@@ -1,30 +1,34 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { bestPathThrough } from '../../../crf/through.ts';
-import { formatProbability, formatScore } from '../format.ts';
+import { formatScore } from '../format.ts';
 import { useWording } from '../messages.ts';
-import type { Cell, Scene } from '../scene.ts';
+import { biasedEmissions, type Cell, type Scene } from '../scene.ts';
+import { type Source, useLstm } from '../useLattice.ts';
+import { CellWorking } from './CellWorking.tsx';
 import { Changes } from './Changes.tsx';
 import { useToolWording } from './messages.ts';
-import { arrivalsAt, Sums } from './Sums.tsx';
+import { addedAt, arrivalsAt } from './Sums.tsx';
 import styles from './parts.module.css';
 
 interface Props {
   scene: Scene;
+  source: Source;
   cell: Cell | undefined;
   onThrough(path: readonly number[] | undefined): void;
 }
 
 /** The card that explains the cell under the pointer or in focus, and what a screen reader hears of it. */
-export default function Inspector({ scene, cell, onThrough }: Props): ReactNode {
+export default function Inspector({ scene, source, cell, onThrough }: Props): ReactNode {
   const words = useToolWording().cell;
-  const { token } = useWording();
+  const { token, tagMeaning } = useWording();
   const { lattice, table, best, pins } = scene;
+  const { lstm } = useLstm(source, table.view === 'emissions');
   const pathThrough = useMemo(() => {
     let find: ReturnType<typeof bestPathThrough> | undefined; // prepared on first use
     const trellis = { scores: lattice.viterbi, backPointers: lattice.backPointers };
     return ({ position, tag }: Cell) =>
-      (find ??= bestPathThrough(lattice.emissions, lattice, trellis))(position, tag);
+      (find ??= bestPathThrough(biasedEmissions(lattice), lattice, trellis))(position, tag);
   }, [lattice]);
   const onBest = cell !== undefined && best[cell.position] === cell.tag;
   const through = useMemo(
@@ -36,7 +40,7 @@ export default function Inspector({ scene, cell, onThrough }: Props): ReactNode 
   const card = useRef<HTMLDivElement>(null);
   const spoken = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
-    if (!cell) return;
+    if (!cell || isNarrow()) return;
     const follow = () =>
       place(card.current!, spoken.current!.parentElement!.querySelector('[role=grid]'), cell.position);
     follow();
@@ -47,43 +51,47 @@ export default function Inspector({ scene, cell, onThrough }: Props): ReactNode 
   if (!cell) return <p ref={spoken} className={styles.hidden} aria-live="polite" />;
   const { position, tag } = cell;
   const pin = pins.find((pin) => pin.position === position);
-  const ruledOut = pin !== undefined && pin.tag !== tag;
-  const behind = through && formatScore(Math.max(0, lattice.paths[0]!.score - through.score));
-  const verdict = onBest
-    ? words.onBest
-    : behind
-      ? words.trails(behind, pins.length > 0)
-      : ruledOut
-        ? words.ruledOut
-        : words.noPath;
-  const winner = arrivalsAt(lattice, 'viterbi', cell)[0]!;
+  const ruledOut = addedAt(scene, cell) === -Infinity;
+  function verdict(): string {
+    if (onBest) return pin ? words.pinned(formatScore(lattice.pinCost)) : words.onBest;
+    if (through)
+      return words.trails(formatScore(Math.max(0, lattice.paths[0]!.score - through.score)), pins.length > 0);
+    if (!ruledOut) return words.noPath;
+    return pin && pin.tag !== tag ? words.ruledOut : words.ruledOutByKnowledge;
+  }
+  const winner = arrivalsAt(scene, 'viterbi', cell)[0]!;
   const terms = [winner.previous, winner.transition, winner.emission, winner.total].map((score) =>
     formatScore(score),
+  );
+  const content = (
+    <div ref={card} className={styles.card} role="tooltip" aria-label={words.label}>
+      <header>
+        <b>{token(lattice.tokens[position]!)}</b>
+        <strong>{lattice.tags[tag]}</strong>
+        <span>{tagMeaning(scene.scheme, tag)}</span>
+      </header>
+      <CellWorking scene={scene} cell={cell} shares={lstm?.shares} />
+      <p>
+        {verdict()} {through && <Changes scene={scene} path={through.path} />}
+      </p>
+      <small>{pin?.tag === tag ? words.unpin : words.pin}</small>
+    </div>
   );
   return (
     <>
       <p ref={spoken} className={styles.hidden} aria-live="polite">
-        {winner.total > -Infinity && !ruledOut && words.spoken(lattice.tags[winner.from] ?? 'START', terms)}{' '}
-        {verdict}
+        {table.view === 'viterbi' &&
+          winner.total > -Infinity &&
+          words.spoken(lattice.tags[winner.from] ?? 'START', terms)}{' '}
+        {verdict()}
       </p>
-      {createPortal(
-        <div ref={card} className={styles.card} role="tooltip" aria-label={words.label}>
-          <header>
-            <b>{token(lattice.tokens[position]!)}</b>
-            <strong>{lattice.tags[tag]}</strong>
-            <span>{words.probability(formatProbability(lattice.marginals[position]![tag]!))}</span>
-          </header>
-          <Sums lattice={lattice} recursion={table.view === 'forward' ? 'forward' : 'viterbi'} cell={cell} />
-          <p>
-            {verdict} {through && <Changes scene={scene} path={through.path} />}
-          </p>
-          <small>{pin?.tag === tag ? words.unpin : words.pin}</small>
-        </div>,
-        document.body,
-      )}
+      {isNarrow() ? content : createPortal(content, document.body)}
     </>
   );
 }
+
+/** A phone has no room to float the card, so it follows the notes under the grid. The styles share this width. */
+const isNarrow = (): boolean => matchMedia('(width < 720px)').matches;
 
 const CLEARANCE = 8;
 

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { findConflict } from '../../../crf/conflict.ts';
+import type { Pin } from '../../../engine/types.ts';
+import { wordProblem } from '../../problems/index.ts';
 import { Note } from '../../ui/index.ts';
 import { formatScore } from '../format.ts';
 import { useWording } from '../messages.ts';
-import { NO_PINS, type Cell, type Scene } from '../scene.ts';
-
+import type { Scene } from '../scene.ts';
 import { Loss } from './Loss.tsx';
 import { useToolWording } from './messages.ts';
 import styles from './parts.module.css';
@@ -12,28 +13,32 @@ import styles from './parts.module.css';
 interface Props {
   scene: Scene;
   /** Why the pins could not be decoded. */
-  error?: Error;
+  error?: unknown;
   hasGold: boolean;
-  setPins(pins: readonly Cell[]): void;
+  pins: readonly Pin[];
+  setPins(pins: readonly Pin[]): void;
 }
 
 /** Under the grid: the pins with their cost and loss, and the gold path with its loss. */
-export default function PathNotes({ scene, error, hasGold, setPins }: Props): ReactNode {
+export default function PathNotes({ scene, error, hasGold, pins, setPins }: Props): ReactNode {
   const words = useToolWording();
   const { token } = useWording();
-  const { lattice, best, pins, traces } = scene;
-  const nameOf = ({ position, tag }: Cell) => `${token(lattice.tokens[position]!)} ${lattice.tags[tag]}`;
+  const { lattice, best, traces } = scene;
+  const nameOf = ({ position, tag }: Pin): string => {
+    const pinnedToken = lattice.tokens[position];
+    return `${pinnedToken ? token(pinnedToken) : position} ${tag}`;
+  };
   const gold = traces.find(({ kind }) => kind === 'gold')?.path;
-  const pinned = new Map(pins.map(({ position, tag }) => [position, tag]));
-  const conflict = error && pins.length > 0 && findConflict(pinned, best.length, lattice);
+  const pinned = new Map(scene.pins.map(({ position, tag }) => [position, tag]));
+  const conflict = !!error && pinned.size > 0 && findConflict(pinned, best.length, lattice);
   const pinAt = (position: number) =>
-    pinned.has(position) ? nameOf({ position, tag: pinned.get(position)! }) : undefined;
+    pinned.has(position) ? nameOf({ position, tag: lattice.tags[pinned.get(position)!]! }) : undefined;
   return (
     <div className={styles.notes}>
       {hasGold && (
         <p data-note="gold">
           <strong>{words.gold.title}</strong>
-          {gold ? <Loss lattice={lattice} path={gold} /> : words.gold.unspellable}
+          {gold ? <Loss scene={scene} path={gold} /> : words.gold.unspellable}
           {gold?.every((tag, position) => tag === best[position]) && <span>{words.gold.agrees}</span>}
         </p>
       )}
@@ -61,13 +66,13 @@ export default function PathNotes({ scene, error, hasGold, setPins }: Props): Re
               {words.pins.conflict(pinAt(conflict.from), pinAt(conflict.to), conflict.to - conflict.from - 1)}
             </span>
           )}
-          {!error && <Loss lattice={lattice} path={best} />}
-          <button type="button" className={styles.clear} onClick={() => setPins(NO_PINS)}>
+          {!error && <Loss scene={scene} path={best} />}
+          <button type="button" className={styles.clear} onClick={() => setPins([])}>
             {words.pins.clear}
           </button>
         </p>
       )}
-      {error && !conflict && <Note tone="error">{error.message}</Note>}
+      {!!error && !conflict && <Note tone="error">{wordProblem(error)}</Note>}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useId, useMemo, useState, type ReactNode } from 'react';
+import { useId, useMemo, useState, type ReactNode } from 'react';
 import { formatProbability, formatScore } from '../format.ts';
 import { forwardTotal, indicesOf } from '../scene.ts';
 import { Changes } from './Changes.tsx';
@@ -7,10 +7,10 @@ import { useMarks, type ToolProps } from './tool.ts';
 import styles from './Dock.module.css';
 
 /** The n best paths. Choosing one draws it in the grid and shows its spans in the text. */
-export function PathsTool({ scene, source, mark, showPosition }: ToolProps): ReactNode {
+export function PathsTool({ scene, mark, showPosition }: ToolProps): ReactNode {
   const words = useToolWording().paths;
   const { lattice, best, pins } = scene;
-  const paths = useMemo(() => lattice.paths.map((path) => indicesOf(lattice, path)), [lattice]);
+  const paths = useMemo(() => lattice.paths.map((path) => indicesOf(lattice, path.tags)), [lattice]);
   const group = useId();
   const [choice, choose] = useState({ lattice, rank: 0 });
   const rank = choice.lattice === lattice ? choice.rank : 0;
@@ -21,13 +21,6 @@ export function PathsTool({ scene, source, mark, showPosition }: ToolProps): Rea
     [rank, paths, entities],
   );
   useMarks(mark, marks);
-  // With pins, even the best path may differ from what the text shows.
-  const differs = rank > 0 || pins.length > 0;
-  useEffect(() => {
-    if (!differs) return;
-    source.preview?.(entities);
-    return () => source.preview?.(undefined);
-  }, [source, differs, entities]);
 
   function onChoose(rank: number) {
     choose({ lattice, rank });

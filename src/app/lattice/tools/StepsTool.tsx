@@ -24,12 +24,12 @@ const BACK_MS = 350;
  * Replays the recursion. Steps 0 to n − 1 fill a column each and step n reaches END, where the
  * forward algorithm stops. Viterbi takes n more, back along the pointers.
  */
-export function StepsTool({ scene, settings, change, mark, showPosition }: ToolProps): ReactNode {
+export function StepsTool({ scene, choices, change, mark, showPosition }: ToolProps): ReactNode {
   const words = useToolWording().steps;
   const { token } = useWording();
   const { lattice, best } = scene;
   const length = best.length;
-  const recursion = settings.view === 'forward' ? 'forward' : 'viterbi';
+  const recursion = choices.view === 'forward' ? 'forward' : 'viterbi';
   const last = recursion === 'forward' ? length : 2 * length;
   const [wanted, setStep] = useState(0);
   const [playing, setPlaying] = useState(false);
@@ -40,8 +40,9 @@ export function StepsTool({ scene, settings, change, mark, showPosition }: ToolP
   const play = useRef<HTMLButtonElement>(null);
   const open = useEffectEvent(() => {
     change({ view: recursion });
-    // Opened by its button, it takes the arrow keys; reopened by typing, it leaves the focus alone.
-    if (document.activeElement?.matches('[aria-pressed], body')) play.current!.focus({ preventScroll: true });
+    // Opened from the menu, it takes the arrow keys; reopened by typing, it leaves the focus alone.
+    if (document.activeElement?.matches('[popovertarget], body'))
+      play.current!.focus({ preventScroll: true });
   });
   useEffect(() => open(), []);
 
@@ -129,7 +130,7 @@ export function StepsTool({ scene, settings, change, mark, showPosition }: ToolP
       <p className={styles.narration} aria-live={playing ? 'off' : 'polite'}>
         {narrate()}
       </p>
-      <Sums lattice={lattice} recursion={recursion} cell={shown} />
+      <Sums scene={scene} recursion={recursion} cell={shown} />
     </>
   );
 }

@@ -1,11 +1,10 @@
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { parseScheme } from '../../../crf/scheme.ts';
+import { typeColour } from '../../ui/index.ts';
 import { formatBrief, formatScore, shorten } from '../format.ts';
-import { typeColour } from '../grid/Headers.tsx';
 import { groupedByType } from '../grid/layout.ts';
 import { useSize } from '../grid/useSize.ts';
 import { cellAttributes, VirtualGrid, type Layers, type Spot } from '../grid/VirtualGrid.tsx';
-import '../palette.css';
 import { useToolWording } from './messages.ts';
 import { isLegal, stepName, stepScore, TERMINAL, type Step, type Transitions } from '../step.ts';
 import styles from './TransitionMap.module.css';
@@ -48,6 +47,7 @@ export function TransitionMap({ only, outlined = [], linked, onInspect, ...crf }
     columnWidth,
     margin: 0,
     topHeight: labelWidth + 4,
+    bottomHeight: 0,
     sideWidth: labelWidth + 8,
   };
   const stepAt = ({ row, column }: Spot) => ({
@@ -57,7 +57,7 @@ export function TransitionMap({ only, outlined = [], linked, onInspect, ...crf }
   const label = (tag: number, terminal: string, isCurrent: boolean) => ({
     fontSize: 10,
     fontWeight: isCurrent ? 700 : undefined,
-    fill: scheme.types[tag] ? typeColour(scheme.types[tag], 'ink') : 'var(--ink-soft)',
+    fill: typeColour(scheme.types[tag] ?? '', 'ink'),
     children: shorten(tags[tag] ?? terminal, 15),
   });
   const describe = (step: Step, format: (score: number) => string) =>
@@ -106,16 +106,10 @@ export function TransitionMap({ only, outlined = [], linked, onInspect, ...crf }
             width={columnWidth - 1.5}
             height={rowHeight - 1.5}
             rx={2}
-            fill={
-              score === -Infinity
-                ? 'var(--sunken)'
-                : score < 0
-                  ? 'var(--lattice-penalty)'
-                  : 'var(--lattice-heat)'
-            }
-            fillOpacity={0.05 + 0.6 * Math.min(1, Math.abs(score) / strong)}
-            stroke={same(linked) ? 'var(--ink)' : outlined.some(same) ? 'var(--accent)' : undefined}
-            strokeWidth={1.5}
+            fill="var(--neutral)"
+            fillOpacity={0.7 * Math.min(1, Math.max(0, (1 + score / strong) / 2)) ** 2}
+            stroke={same(linked) || outlined.some(same) ? 'var(--ink)' : undefined}
+            strokeWidth={same(linked) ? 2.5 : 1.25}
           />
           {!isLegal(scheme, step) && <path d="M1 1h5l-5 5z" fill="var(--ink-faint)" fillOpacity={0.6} />}
           <text

@@ -9,7 +9,7 @@ import styles from './Dock.module.css';
 import { TransitionMap } from './TransitionMap.tsx';
 
 /** The transition matrix, linked both ways to the grid, and the scheme's rules as the model keeps them. */
-export function TransitionsTool({ scene, settings, change, inspected, mark }: ToolProps): ReactNode {
+export function TransitionsTool({ scene, choices, change, inspected, mark }: ToolProps): ReactNode {
   const words = useToolWording().transitions;
   const { lattice, scheme, best } = scene;
   const { tags, transitions, start, end } = lattice;
@@ -39,7 +39,7 @@ export function TransitionsTool({ scene, settings, change, inspected, mark }: To
       />
       <Switch
         label={words.enforce}
-        checked={settings.enforceScheme}
+        checked={choices.enforceScheme}
         onChange={(enforceScheme) => change({ enforceScheme })}
       />
       <ul className={styles.rules} aria-label={words.rulesLabel}>

@@ -21,8 +21,8 @@ export function latticeSvg(scene: Scene, words: Wording): string {
   const { sideWidth, topHeight, rows, columns, rowHeight } = layout;
   const layers = layersOf(scene, layout, words);
   const drawn = { rows: range(0, rows), columns: range(0, columns) };
-  const width = Math.max(560, sideWidth + bodyWidth(layout) + 8);
-  const height = topHeight + rows * rowHeight + CAPTION_HEIGHT;
+  const width = Math.max(760, sideWidth + bodyWidth(layout) + 8);
+  const height = topHeight + rows * rowHeight + layout.bottomHeight + CAPTION_HEIGHT;
 
   const holder = document.createElement('div');
   const root = createRoot(holder);
@@ -38,7 +38,8 @@ export function latticeSvg(scene: Scene, words: Wording): string {
           {layers.over?.(drawn)}
         </g>
         <text x={8} y={height - 8} fontSize={11} fill="var(--ink-faint)">
-          {words.views[table.view]} · {words.captions[table.view]} {table.relative && words.relative}
+          {words.views[table.view]} · {words.captions[table.view]} {table.relative && words.relative}{' '}
+          {scene.pins.length > 0 && words.onlyThroughPins}
         </text>
       </svg>,
     ),

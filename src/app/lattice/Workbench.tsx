@@ -1,0 +1,116 @@
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import type { Span } from '../../crf/spans.ts';
+import type { Pin } from '../../engine/types.ts';
+import type { Range } from '../../text/ranges.ts';
+import styles from './Explorer.module.css';
+import { LatticeGrid } from './grid/LatticeGrid.tsx';
+import { Legend } from './Legend.tsx';
+import { LinkNote } from './LinkNote.tsx';
+import { useWording } from './messages.ts';
+import type { Cell } from './scene.ts';
+import type { LatticeChoices } from './store.ts';
+import { Toolbar } from './Toolbar.tsx';
+import type { Decoded } from './useLattice.ts';
+import { useScene } from './useScene.ts';
+
+const Dock = lazy(() => import('./tools/Dock.tsx'));
+const Inspector = lazy(() => import('./tools/Inspector.tsx'));
+const PathNotes = lazy(() => import('./tools/PathNotes.tsx'));
+
+export interface WorkbenchProps {
+  decoded: Decoded;
+  /** Why the pins could not be decoded. */
+  error?: unknown;
+  /** False while the last sentence's lattice stands in for the one being computed. */
+  current: boolean;
+  choices: LatticeChoices;
+  change(part: Partial<LatticeChoices>): void;
+  /** As asked for, which the lattice may not yet honour. */
+  pins: readonly Pin[];
+  setPins(pins: readonly Pin[]): void;
+  /** The part of the text to scroll to and shade. */
+  focus?: Range;
+  gold?: readonly Span[];
+  onClose?(): void;
+  /** Notes to show under the grid. */
+  children?: ReactNode;
+}
+
+/** A decoded lattice: its grid, the notes under it, and the open tool beside it. */
+export function Workbench(props: WorkbenchProps): ReactNode {
+  const { decoded, error, current, choices, change, pins, setPins, onClose, children } = props;
+  const { source, lattice } = decoded;
+  const { focus, gold } = current ? props : {};
+  const words = useWording();
+  const { scene, reveal, showPosition, mark, setThrough } = useScene(decoded, choices, pins, { focus, gold });
+
+  // The last cell inspected outlives the pointer's visit, for the tools that follow it.
+  const [visit, setVisit] = useState<{ subject: string; cell: Cell; active: boolean }>();
+  const lastCell = visit?.subject === source.subject ? visit.cell : undefined;
+  const inspected = visit?.active ? lastCell : undefined;
+  const inspect = (cell: Cell | undefined): void =>
+    setVisit((last) =>
+      cell ? { subject: source.subject, cell, active: true } : last && { ...last, active: false },
+    );
+
+  function togglePin({ position, tag: index }: Cell): void {
+    if (!current) return;
+    const tag = lattice.tags[index]!;
+    const others = pins.filter((pin) => pin.position !== position);
+    const wasPinned = pins.some((pin) => pin.position === position && pin.tag === tag);
+    setPins(wasPinned ? others : [...others, { position, tag }]);
+  }
+
+  // The text shows the chosen path or, failing that, the pinned one.
+  const chosen = scene.traces.some(({ kind }) => kind === 'chosen') ? scene.entities : undefined;
+  const previewed = current && (chosen ?? (pins.length > 0 && !error && lattice.paths[0]!.entities));
+  useEffect(() => {
+    if (!previewed) return;
+    source.preview?.(previewed);
+    return () => source.preview?.(undefined);
+  }, [source, previewed]);
+
+  // A link is offered until what it leads to is no longer what shows.
+  const [linked, setLinked] = useState<string>();
+  const link = linked !== undefined && linked === source.link?.() ? linked : undefined;
+
+  // The notes on a pin take this line's place, so that the grid does not move under the click.
+  const hint = <p className={styles.note}>{words.hint}</p>;
+  return (
+    <>
+      <Toolbar {...{ source, scene, choices, change, onClose }} onLink={() => setLinked(source.link!())} />
+      <div className={styles.workbench} onKeyDown={({ key }) => key === 'Escape' && inspect(undefined)}>
+        <div className={styles.main}>
+          {link && <LinkNote link={link} onClose={() => setLinked(undefined)} />}
+          <LatticeGrid scene={scene} reveal={reveal} onInspect={inspect} onPin={togglePin} />
+          <Legend scene={scene} />
+          {children}
+          <Suspense fallback={hint}>
+            {(pins.length > 0 || gold) && current ? (
+              <PathNotes {...{ scene, error, pins, setPins }} hasGold={!!gold} />
+            ) : (
+              hint
+            )}
+          </Suspense>
+          <Suspense>
+            {visit && <Inspector scene={scene} source={source} cell={inspected} onThrough={setThrough} />}
+          </Suspense>
+        </div>
+        {choices.tool && (
+          <div
+            className={styles.dock}
+            role="group"
+            aria-label={words.toolNames[choices.tool]}
+            data-tool={choices.tool}
+          >
+            <Suspense>
+              <Dock
+                {...{ scene, source, focus, gold, choices, change, inspected, lastCell, mark, showPosition }}
+              />
+            </Suspense>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
