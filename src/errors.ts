@@ -86,3 +86,12 @@ export function problemOf(error: unknown): Problem {
   const { code, values, message, place } = error;
   return { code, values, message, place };
 }
+
+/** The same error, said of a file. */
+export function inFile(file: string, error: unknown): CodedError {
+  const problem = problemOf(error);
+  if (problem.place?.file) return new CodedError(problem);
+  const message = problem.message.slice(placePrefix(problem.place).length);
+  const place = { ...problem.place, file };
+  return new CodedError({ ...problem, message: placePrefix(place) + message, place });
+}

@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
-import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import { inFile } from '../errors.ts';
 import type { InputFile } from '../import/files.ts';
 import type { Report } from '../import/report.ts';
 import { SETTINGS, type Settings } from '../import/settings.ts';
 import { shortlist, type Trial } from '../import/trials.ts';
-import { modelParts } from '../model/file.ts';
+import { modelParts, readModel } from '../model/file.ts';
 import { labelledSources } from './input.ts';
+import { Inputs } from './output.ts';
 import { printNotice } from './passages.ts';
+import { withRemedy } from './remedies/index.ts';
 import { harmless, print, warn, withProgress } from './terminal.ts';
 
 interface Options extends Settings {
@@ -36,42 +39,49 @@ function flagOf(setting: string): string {
 }
 
 async function convert(paths: string[], { output, labelled, ...settings }: Options): Promise<void> {
-  if (paths.some((path) => resolve(path) === resolve(output))) throw new Error(`${output} is also an input.`);
-  const files = (await Promise.all(paths.map(filesAt)))
-    .flat()
-    .filter(({ name }) => resolve(name) !== resolve(output));
+  const found = (await Promise.all(paths.map(filesAt))).flat();
+  // The model that an earlier run left in the folder is no input, and may be replaced.
+  const isRerun = !paths.some((path) => resolve(path) === resolve(output)) && (await isModelFile(output));
+  const files = found.filter(({ name }) => !(isRerun && resolve(name) === resolve(output)));
+  const target = await (await Inputs.of([...files.map(({ name }) => name), labelled])).output(output);
   const session = new (await import('../import/session.ts')).ImportSession();
   await withProgress(
     files.reduce((total, { size }) => total + size, 0),
     (onBytes) => session.add(files, ({ loaded }) => onBytes(loaded)),
   );
 
-  const { report, model } = session.build(settings);
+  const { report, model } = await session.build(settings);
   await print(describe(report).map((line) => `${harmless(line)}\n`));
   for (const { name, failure } of report.files) {
-    if (failure && !report.problem?.en.startsWith(name)) warn(`${name}: ${failure.en}`);
+    if (failure && report.problem?.place?.file !== name) warn(withRemedy(inFile(name, failure)));
   }
-  for (const { en } of report.warnings) warn(en);
+  for (const warning of report.warnings) warn(withRemedy(warning));
   if (!model) {
-    const needs = report.missing.map(
-      ({ part, note }) => note.en + (part === 'tags' ? ' Use --tags A,B,…' : ''),
-    );
-    throw new Error(report.problem?.en ?? needs.join('\n'));
+    const causes = report.problem ? [report.problem] : report.missing.map(({ problem }) => problem);
+    throw new Error(causes.map(withRemedy).join('\n'));
   }
-  await writeFile(output, modelParts(model));
-  await print([`\nWrote ${output}\n`]);
 
-  if (labelled === undefined) return;
-  const { rankSettings, readSentences } = await import('../import/rank.ts');
-  const trials = await rankSettings(
-    session,
-    settings,
-    await readSentences(await labelledSources([labelled]), model, settings, printNotice),
-  );
-  await print([
-    `\nF1 on ${labelled}, with these flags added:\n`,
-    ...describeTrials(trials).map((line) => `${harmless(line)}\n`),
-  ]);
+  if (labelled !== undefined) {
+    const { rankSettings, readSentences } = await import('../import/rank.ts');
+    const sentences = await readSentences(await labelledSources([labelled]), model, settings, printNotice);
+    const trials = describeTrials(await rankSettings(session, settings, sentences));
+    await print([
+      `\nF1 on ${labelled}, with these flags added:\n`,
+      ...trials.map((line) => `${harmless(line)}\n`),
+    ]);
+  }
+  await target.write(modelParts(model));
+  await print([`\nWrote ${output}\n`]);
+}
+
+async function isModelFile(path: string): Promise<boolean> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return false;
+  return readFile(path)
+    .then(readModel)
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 async function filesAt(path: string): Promise<InputFile[]> {

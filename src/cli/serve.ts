@@ -21,12 +21,25 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+/** sirv throws on a range that runs backwards, and misreads every form but `from-` and `from-to`. */
+function isUsable(range = 'bytes=0-'): boolean {
+  const [, from, to] = /^bytes=(\d{1,15})-(\d{0,15})$/.exec(range) ?? [];
+  return from !== undefined && (!to || Number(from) <= Number(to));
+}
+
 async function serve(port: number): Promise<void> {
   const page = join(fileURLToPath(import.meta.url), '../../page'); // from dist/lib/cli.js
-  const server = createServer(sirv(page, { dev: true, etag: true })).listen(port, '127.0.0.1');
+  const files = sirv(page, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    if (isUsable(request.headers.range)) files(request, response);
+    else response.writeHead(416).end();
+  }).listen(port, '127.0.0.1');
   await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
     throw cause.code === 'EADDRINUSE'
-      ? new Error(`Port ${port} is in use. Choose another with --port.`)
+      ? new Error(
+          `Port ${port} is in use. If Zhuanming holds it, it is at http://127.0.0.1:${port}/ already. ` +
+            "--port chooses another, but a browser keeps each port's storage apart, so your documents and models will not be there.",
+        )
       : cause;
   });
   console.log(`Zhuanming is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);

@@ -1,8 +1,8 @@
 import type { Contents } from './containers/contents.ts';
 import { compareNames, isTrainingState } from './conventions/names.ts';
 import { hasRecurrentLayer, namedTransitions } from './conventions/structure.ts';
-import { baseName, type Reading } from './files.ts';
-import { ImportError } from './notes.ts';
+import { baseName, type FileFindings } from './files.ts';
+import { importProblems } from './problems.ts';
 import { assumed, type Decisions, inferred } from './settings.ts';
 import { sizeOf, type Tensor } from './tensor.ts';
 
@@ -14,16 +14,14 @@ export interface Checkpoint {
 }
 
 /** The network to import: of several, the one that the files point to. Undefined if no file holds tensors. */
-export function chooseCheckpoint(readings: Reading[], decisions: Decisions): Checkpoint | undefined {
-  const all = readings.flatMap(({ name, contents }) =>
-    contents?.tensors.length ? split(name, contents) : [],
-  );
+export function chooseCheckpoint(files: FileFindings[], decisions: Decisions): Checkpoint | undefined {
+  const all = files.flatMap(({ name, contents }) => (contents?.tensors.length ? split(name, contents) : []));
   const networks = all.filter(({ contents }) => hasRecurrentLayer(contents));
   const size = ({ contents }: Checkpoint): number =>
     contents.tensors.reduce((sum, { shape }) => sum + sizeOf(shape), 0);
   if (networks.length === 0) return all.sort((a, b) => size(b) - size(a))[0];
 
-  const latest = readings
+  const latest = files
     .map(({ text }) => /^model_checkpoint_path: "(?:.*[/\\])?(.*)"/.exec(text ?? '')?.[1])
     .find(Boolean);
   const isLatest = ({ name }: Checkpoint): boolean => baseName(name) === `${latest}.index`;
@@ -54,11 +52,7 @@ export function chooseCheckpoint(readings: Reading[], decisions: Decisions): Che
     const named =
       networks.find((network) => network.name === name) ??
       networks.find((network) => baseName(network.name) === name);
-    if (!named)
-      throw new ImportError(
-        `There is no checkpoint "${name}" in the files.`,
-        `文件中没有名为“${name}”的检查点。`,
-      );
+    if (!named) throw importProblems.error('noSuchCheckpoint', { name });
     checkpoint = named;
   }
   return all.filter((other) => !networks.includes(other)).reduce(supplement, checkpoint);

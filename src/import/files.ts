@@ -1,9 +1,10 @@
+import { isProblem, messageOf, type Problem, problemOf } from '../errors.ts';
 import { decodeText } from '../formats/read/decode.ts';
 import { LIMITS } from '../model/model.ts';
 import type { Contents } from './containers/contents.ts';
 import { readContainer } from './containers/index.ts';
 import { hasRecurrentLayer } from './conventions/structure.ts';
-import { damaged, ImportError, MissingFile, type Note, note, noteOf, overLimit } from './notes.ts';
+import { damaged, importProblems } from './problems.ts';
 import { tablesFromCorpus } from './vocabularies/corpus.ts';
 import { type Table, tablesIn } from './vocabularies/table.ts';
 import { readJson, tablesInText } from './vocabularies/text.ts';
@@ -17,16 +18,16 @@ export interface InputFile {
 }
 
 /** What was found in one file. */
-export interface Reading {
+export interface FileFindings {
   name: string;
   contents?: Contents;
   tables: Table[];
   config: ReadonlyMap<string, unknown>;
   text?: string;
   /** Why it could not be read. */
-  failure?: Note;
+  failure?: Problem;
   /** Why it could not be read, where that is no surprise: it need not be text at all. */
-  notText?: Note;
+  notText?: Problem;
 }
 
 const IRRELEVANT =
@@ -47,14 +48,14 @@ export class Source {
   /** The files that it needed, such as the data of a TensorFlow index. */
   readonly companions: Source[] = [];
   #settled: boolean;
-  #reading: Reading;
+  #findings: FileFindings;
   #undecoded?: { bytes: Uint8Array; encoding?: string };
   #rebuilt?: Table[];
 
   constructor(file: InputFile, nesting = 0) {
     this.file = file;
     this.nesting = nesting;
-    this.#reading = { name: file.name, tables: [], config: new Map() };
+    this.#findings = { name: file.name, tables: [], config: new Map() };
     this.#settled = IRRELEVANT.test(file.name) || COMPANION.test(file.name);
   }
 
@@ -64,13 +65,13 @@ export class Source {
     this.#settled = true;
     const { name } = this.file;
     const bytesOf = (file: InputFile): Promise<Uint8Array> =>
-      file.size > LIMITS.fileBytes ? Promise.reject(overLimit()) : read(file);
+      file.size > LIMITS.fileBytes ? Promise.reject(importProblems.error('overLimit')) : read(file);
     const companion = async (wanted: string): Promise<Uint8Array> => {
       const beside = name.slice(0, -baseName(name).length) + baseName(wanted);
       const source =
         others.findLast(({ file }) => file.name === beside) ??
         others.findLast(({ file }) => baseName(file.name) === baseName(wanted));
-      if (!source) throw new MissingFile(baseName(wanted));
+      if (!source) throw importProblems.error('missingFile', { name: baseName(wanted) });
       this.companions.push(source);
       return bytesOf(source.file);
     };
@@ -84,19 +85,21 @@ export class Source {
           (entry) => new Source({ ...entry, read: async () => entry.read() }, this.nesting + 1),
         );
       }
-      if (found) this.#reading = readingOf(name, found);
-      else if (bytes.length === 0) this.#reading.notText = note('It is empty.', '文件是空的。');
+      if (found) this.#findings = findingsOf(name, found);
+      else if (bytes.length === 0)
+        this.#findings.notText = importProblems.notice('empty', {}, { file: name });
       else if (bytes.length <= MAX_TEXT_BYTES) this.#undecoded = { bytes };
     } catch (error) {
       // A companion that is absent or short may yet be replaced.
-      if (error instanceof MissingFile || this.companions.length > 0) this.#settled = false;
-      this.#reading.failure = (error instanceof ImportError ? error : damaged(noteOf(error).en)).note;
+      const failure = problemOf(isProblem(error) ? error : damaged(messageOf(error)));
+      if (failure.code === 'import.missingFile' || this.companions.length > 0) this.#settled = false;
+      this.#findings.failure = failure;
     }
     return [];
   }
 
   get contents(): Contents | undefined {
-    return this.#reading.contents;
+    return this.#findings.contents;
   }
 
   get isNetwork(): boolean {
@@ -105,22 +108,27 @@ export class Source {
 
   /** Whether it failed in a way that no other file can mend. */
   get isBroken(): boolean {
-    return this.#settled && this.#reading.failure !== undefined;
+    return this.#settled && this.#findings.failure !== undefined;
   }
 
-  reading(encoding: string): Reading {
+  findings(encoding: string): FileFindings {
     const { name } = this.file;
     if (this.#undecoded && this.#undecoded.encoding !== encoding) {
       this.#undecoded.encoding = encoding;
       this.#rebuilt = undefined;
-      this.#reading = readText(name, this.#undecoded.bytes, encoding);
+      this.#findings = readText(name, this.#undecoded.bytes, encoding);
     }
-    return this.#reading;
+    return this.#findings;
+  }
+
+  /** Its text, if it has any. */
+  get text(): string | undefined {
+    return this.#findings.text;
   }
 
   /** The tables that it gives if it is a corpus. */
   rebuilt(): Table[] {
-    const { text, name, tables } = this.#reading;
+    const { text, name, tables } = this.#findings;
     try {
       return (this.#rebuilt ??= text && tables.length === 0 ? tablesFromCorpus(text, name) : []);
     } catch {
@@ -129,25 +137,21 @@ export class Source {
   }
 }
 
-function readingOf(name: string, contents: Contents): Reading {
+function findingsOf(name: string, contents: Contents): FileFindings {
   return { name, contents, ...tablesIn(contents.values, name) };
 }
 
-function readText(name: string, bytes: Uint8Array, encoding: string): Reading {
+function readText(name: string, bytes: Uint8Array, encoding: string): FileFindings {
   const nothing = { name, tables: [], config: new Map() };
   let text: string;
   try {
     text = decodeText(bytes, name, encoding);
   } catch {
-    const shown = encoding.toUpperCase();
     return {
       ...nothing,
-      notText: note(
-        `It is neither a known kind of checkpoint nor ${shown} text.`,
-        `既不是已知格式的检查点，也不是 ${shown} 文本。`,
-      ),
+      notText: importProblems.notice('notText', { encoding: encoding.toUpperCase() }, { file: name }),
     };
   }
   const json = /^\s*[{[]/.test(text) ? readJson(text) : undefined;
-  return json ? { ...readingOf(name, json), text } : { ...nothing, text, tables: tablesInText(text, name) };
+  return json ? { ...findingsOf(name, json), text } : { ...nothing, text, tables: tablesInText(text, name) };
 }

@@ -8,8 +8,9 @@ import {
 import { Scorer } from '../scoring/score.ts';
 import { mapTypes, typeMapFor } from '../scoring/type-map.ts';
 import { Engine } from '../engine/engine.ts';
+
 import type { Model } from '../model/model.ts';
-import { ImportError } from './notes.ts';
+import { importProblems } from './problems.ts';
 import type { ImportSession } from './session.ts';
 import type { Settings } from './settings.ts';
 import { type LabelledText, MAX_RANKED_SENTENCES, type Trial } from './trials.ts';
@@ -28,7 +29,7 @@ export async function readSentences(
   const sentences = passages.map(({ text, labels }) => ({ text, spans: spansOfLabels(labels) }));
   const { name } = sources[0]!;
   if (sentences.some(({ spans }) => spans.length > 0)) return sentences;
-  throw new ImportError(`${name} has no labelled spans.`, `${name} 中没有标注的实体。`);
+  throw importProblems.error('noLabels', {}, { file: name });
 }
 
 /**
@@ -42,6 +43,7 @@ export async function rankSettings(
   onTrial?: (done: number, planned: number) => void,
 ): Promise<Trial[]> {
   const sentences = labelled.slice(0, MAX_RANKED_SENTENCES);
+  const { tested } = await session.build(settings);
   const trials: Trial[] = [];
   let planned: Settings[] = [{}];
   let best: Trial | undefined;
@@ -49,7 +51,7 @@ export async function rankSettings(
   for (let round = 0; round <= MAX_ROUNDS; round++) {
     const total = trials.length + planned.length;
     for (const changes of planned) {
-      const { model } = session.build({ ...settings, ...changes });
+      const { model } = session.buildUntested({ ...settings, ...changes }, tested);
       if (model) trials.push({ changes, f1: await f1Of(model, sentences) });
       onTrial?.(trials.length, total);
     }
@@ -57,7 +59,7 @@ export async function rankSettings(
     if (trials[0] === best) break;
     const { changes } = (best = trials[0]!);
     planned = session
-      .build({ ...settings, ...changes })
+      .buildUntested({ ...settings, ...changes }, tested)
       .report.findings.filter(({ source }) => source === 'assumed' || source === 'inferred')
       .flatMap(({ setting, value, options }) =>
         options
@@ -69,7 +71,7 @@ export async function rankSettings(
   return trials;
 }
 
-async function f1Of(model: Model, sentences: readonly LabelledText[]): Promise<number> {
+export async function f1Of(model: Model, sentences: readonly LabelledText[]): Promise<number> {
   const engine = await Engine.open(model, { backend: 'wasm' });
   try {
     const tagged = await engine.tagSentences(sentences);

@@ -1,3 +1,4 @@
+import type { Problem } from '../errors.ts';
 import { isTrainingState } from './conventions/names.ts';
 import type { Structure } from './conventions/structure.ts';
 import { type Note, note } from './notes.ts';
@@ -8,20 +9,20 @@ import type { Tensor } from './tensor.ts';
 export interface Report {
   files: FileReport[];
   /** What stops the import. */
-  problem?: Note;
+  problem?: Problem;
   /** What it is waiting for. */
-  missing: { part: 'checkpoint' | 'vocabulary' | 'tags'; note: Note }[];
+  missing: { part: 'checkpoint' | 'vocabulary' | 'tags'; problem: Problem }[];
   layers: Note[];
   tensors: TensorReport[];
   findings: Finding[];
-  warnings: Note[];
+  warnings: Problem[];
 }
 
 export interface FileReport {
   name: string;
   format?: string;
   used: boolean;
-  failure?: Note;
+  failure?: Problem;
 }
 
 export interface TensorReport {

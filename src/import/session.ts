@@ -1,17 +1,26 @@
+import { inFile, type Problem, problemOf } from '../errors.ts';
 import type { Model } from '../model/model.ts';
 import { assemble } from './assemble.ts';
 import { chooseCheckpoint } from './checkpoints.ts';
 import { findStructure, hasRecurrentLayer } from './conventions/structure.ts';
-import { baseName, type InputFile, type Reading, Source } from './files.ts';
-import { ImportError, type Note, note, noteOf } from './notes.ts';
+import { baseName, type InputFile, type FileFindings, Source } from './files.ts';
+import { importProblems } from './problems.ts';
 import { describeLayers, describeTensors, type Report } from './report.ts';
 import { assumed, Decisions, SETTINGS, type SettingName, type Settings } from './settings.ts';
-import { chooseTags, chooseVocabulary, type Tables, vocabularyCandidates } from './vocabularies/choose.ts';
+import {
+  chooseTags,
+  chooseVocabulary,
+  savedTags,
+  type Tables,
+  vocabularyCandidates,
+} from './vocabularies/choose.ts';
 
 export interface Outcome {
   report: Report;
   /** Absent while the report has a problem, or something is missing. */
   model?: Model;
+  /** The orders that were found by trying them on the corpus. */
+  tested?: Settings;
 }
 
 export interface Progress {
@@ -25,6 +34,8 @@ const BUNDLE_PART = /\.(index|data-\d+-of-\d+)$/;
 /** The files of one import, which may arrive together or one at a time. */
 export class ImportSession {
   #sources: Source[] = [];
+  /** The files that first gave a model. Later ones may be the beginning of the next import. */
+  #completedWith: ReadonlySet<Source> | undefined;
 
   /** A file replaces an earlier one of its name. */
   async add(files: readonly InputFile[], onProgress?: (progress: Progress) => void): Promise<void> {
@@ -56,11 +67,13 @@ export class ImportSession {
     const ended = this.#sources.filter((source) => source.isNetwork || source.isBroken);
     const earlier = new Set(this.#sources);
     await this.add(files, onProgress);
-    if (!ended.some((source) => this.#sources.includes(source))) return false;
+    // Until there is a model, a file of the same name is another try at the same checkpoint.
+    const completed = this.#completedWith;
+    if (!completed && !ended.some((source) => this.#sources.includes(source))) return false;
 
     const added = this.#sources.filter((source) => !earlier.has(source));
     const isUsed = ({ file }: Source): boolean =>
-      this.build().report.files.some(({ name, used }) => used && name === file.name);
+      this.buildUntested({}).report.files.some(({ name, used }) => used && name === file.name);
     const restarts = added.some(
       (source) =>
         source.isNetwork ||
@@ -68,8 +81,20 @@ export class ImportSession {
         BUNDLE_PART.test(source.file.name) ||
         (source.contents?.tensors.length && source.contents.framework !== 'arrays' && !isUsed(source)),
     );
-    if (restarts) this.#sources = added;
-    return restarts;
+    if (!restarts) return false;
+    this.#sources = completed
+      ? this.#sources.filter((source) => !completed.has(source) && !ended.includes(source))
+      : added;
+    this.#completedWith = undefined;
+    // An index that was read with its forerunner's data must wait for its own.
+    const orphans = this.#sources.filter(({ companions }) =>
+      companions.some((other) => !this.#sources.includes(other)),
+    );
+    await this.add(
+      orphans.map(({ file }) => file),
+      onProgress,
+    );
+    return true;
   }
 
   remove(names: readonly string[]): void {
@@ -78,17 +103,35 @@ export class ImportSession {
   }
 
   /** Builds the model under these settings. Whatever is wrong with the files is in the report, never thrown. */
-  build(settings: Settings = {}): Outcome {
-    const decisions = new Decisions(settings);
+  async build(settings: Settings = {}): Promise<Outcome> {
+    let outcome = this.buildUntested(settings);
+
+    const corpus = this.#sources.find(
+      ({ file }) => file.name === outcome.report.findings.find(({ corpus }) => corpus)?.corpus,
+    );
+    if (outcome.model && corpus) {
+      const { testOnCorpus } = await import('./corpus-test.ts');
+      outcome = await testOnCorpus((tested) => this.buildUntested(settings, tested), {
+        name: corpus.file.name,
+        text: corpus.text!,
+      });
+    }
+    if (outcome.model) this.#completedWith ??= new Set(this.#sources);
+    return outcome;
+  }
+
+  /** The same, with tables that were rebuilt from a corpus taken on trust. */
+  buildUntested(settings: Settings, tested?: Settings): Outcome {
+    const decisions = new Decisions(settings, tested);
     const { findings, warnings } = decisions;
     const report: Report = { files: [], missing: [], layers: [], tensors: [], findings, warnings };
-    const readings = this.#sources.map((source) => source.reading(settings.encoding ?? 'utf-8'));
+    const readings = this.#sources.map((source) => source.findings(settings.encoding ?? 'utf-8'));
     const used = new Set<string>();
     let model: Model | undefined;
     try {
       model = this.#build(readings, decisions, report, used);
     } catch (error) {
-      report.problem = noteOf(error);
+      report.problem = problemOf(error);
     }
 
     for (const { file, companions } of this.#sources)
@@ -102,16 +145,24 @@ export class ImportSession {
     }));
     const order = Object.keys(SETTINGS) as SettingName[];
     findings.sort((a, b) => order.indexOf(a.setting) - order.indexOf(b.setting));
-    return { report, model };
+    return { report, model, tested };
   }
 
-  #build(readings: Reading[], decisions: Decisions, report: Report, used: Set<string>): Model | undefined {
+  #build(
+    readings: FileFindings[],
+    decisions: Decisions,
+    report: Report,
+    used: Set<string>,
+  ): Model | undefined {
     const checkpoint = chooseCheckpoint(readings, decisions);
     const failed = readings.find(({ failure }) => failure);
     if (failed && !(checkpoint && hasRecurrentLayer(checkpoint.contents)))
-      throw inFile(failed.name, failed.failure!);
-    if (!checkpoint)
-      return void report.missing.push({ part: 'checkpoint', note: missingCheckpoint(readings) });
+      throw inFile(failed.name, failed.failure);
+    const undecoded = readings.find(({ notText }) => notText)?.notText;
+    if (!checkpoint) {
+      if (undecoded) report.warnings.push(undecoded);
+      return void report.missing.push({ part: 'checkpoint', problem: missingCheckpoint(readings) });
+    }
 
     const { contents } = checkpoint;
     checkpoint.files.forEach((name) => used.add(name));
@@ -120,17 +171,13 @@ export class ImportSession {
     try {
       structure = findStructure(contents);
     } catch (error) {
-      throw inFile(checkpoint.name, noteOf(error));
+      throw inFile(checkpoint.name, error);
     }
     report.tensors = describeTensors(contents.tensors, structure);
     report.layers = describeLayers(structure);
     report.warnings.push(...(contents.warnings ?? []), ...structure.warnings);
-    for (const { name, shape } of structure.unused) {
-      decisions.warn(
-        `The tensor "${name}" [${shape.join(', ')}] is not used.`,
-        `张量“${name}” [${shape.join(', ')}] 未被使用。`,
-      );
-    }
+    for (const { name, shape } of structure.unused)
+      report.warnings.push(importProblems.notice('unusedTensor', { name, shape }));
 
     // Among equals, the checkpoint's own tables come first, and then the files added last.
     const ordered = readings.toReversed().sort((a, b) => Number(used.has(b.name)) - Number(used.has(a.name)));
@@ -140,21 +187,19 @@ export class ImportSession {
     };
     const rows = structure.embedding.shape[0]!;
     const vocabulary = chooseVocabulary(tables, rows, decisions);
-    if (!vocabulary) report.missing.push({ part: 'vocabulary', note: missingVocabulary(tables, rows) });
+    if (!vocabulary) report.missing.push({ part: 'vocabulary', problem: missingVocabulary(tables, rows) });
     const layout = chooseTags(tables, structure, contents, vocabulary, decisions);
-    if (!layout) report.missing.push({ part: 'tags', note: missingTags(structure.dense.at(-1)!.outputs) });
+    if (!layout)
+      report.missing.push({ part: 'tags', problem: missingTags(tables, structure.dense.at(-1)!.outputs) });
 
-    const undecoded = report.missing.length > 0 && readings.find(({ notText }) => notText);
-    if (undecoded || decisions.chosen.encoding) {
+    const suspect = report.missing.length > 0 && undecoded;
+    if (suspect || decisions.chosen.encoding) {
       decisions.decide(
         'encoding',
         assumed('utf-8', 'Text files do not record it.', '文本文件不记录自身的编码。'),
       );
     }
-    if (undecoded) {
-      const { en, zh } = inFile(undecoded.name, undecoded.notText!).note;
-      decisions.warn(`${en} If it is text, set its encoding.`, `${zh}如果是文本，请设置其编码。`);
-    }
+    if (suspect) report.warnings.push(suspect);
     if (!vocabulary || !layout) return undefined;
 
     const config = new Map(readings.flatMap((reading) => [...reading.config]));
@@ -163,39 +208,26 @@ export class ImportSession {
   }
 }
 
-function inFile(name: string, { en, zh }: Note): ImportError {
-  return new ImportError(`${name}: ${en}`, `${name}：${zh}`);
-}
-
-function missingCheckpoint(readings: Reading[]): Note {
+function missingCheckpoint(readings: FileFindings[]): Problem {
   const prefix = readings
     .map(({ name }) => /^(.*)\.data-\d+-of-\d+$/.exec(baseName(name))?.[1])
     .find(Boolean);
-  if (prefix)
-    return note(
-      `${prefix}.index is missing: it says where each tensor lies.`,
-      `缺少 ${prefix}.index，它记录各张量的位置。`,
-    );
-  const unknown = readings.find(({ notText }) => notText);
-  const { en, zh } = unknown ? inFile(unknown.name, unknown.notText!).note : note('', '');
-  return note(
-    `The checkpoint is missing: no file holds weights from MindSpore, TensorFlow, PyTorch, Keras, Paddle, ONNX, NumPy or safetensors. ${en}`.trim(),
-    `缺少检查点：没有文件含有 MindSpore、TensorFlow、PyTorch、Keras、Paddle、ONNX、NumPy 或 safetensors 的权重。${zh}`,
-  );
+  return prefix
+    ? importProblems.notice('noIndex', { name: `${prefix}.index` })
+    : importProblems.notice('noCheckpoint');
 }
 
-function missingVocabulary({ saved }: Tables, rows: number): Note {
+function missingVocabulary({ saved }: Tables, rows: number): Problem {
   const nearest = vocabularyCandidates(saved).sort((a, b) => b.span - a.span)[0];
-  const misfit = nearest && !nearest.loose && nearest.span > 10 ? nearest : undefined;
-  return note(
-    `The vocabulary is missing: the embedding has ${rows} rows${misfit ? `, which the ${misfit.span} ids of ${misfit.name} do not fit` : ''}. Add it as a pickle, JSON or text, or add the training corpus.`,
-    `缺少词表：嵌入表有 ${rows} 行${misfit ? `，与 ${misfit.name} 的 ${misfit.span} 个编号不符` : ''}。请添加 pickle、JSON 或文本格式的词表，或添加训练语料。`,
-  );
+  const misfit =
+    nearest && !nearest.loose && nearest.span > 10 ? { name: nearest.name, ids: nearest.span } : undefined;
+  return importProblems.notice('noVocabulary', { rows, misfit });
 }
 
-function missingTags(count: number): Note {
-  return note(
-    `The tags are missing: the model scores ${count}. Give their names in order, or add the file that holds them.`,
-    `缺少标签：模型为 ${count} 个标签打分。请按顺序给出标签名称，或添加含有标签的文件。`,
-  );
+function missingTags(tables: Tables, count: number): Problem {
+  const listed = savedTags(tables);
+  return importProblems.notice('noTags', {
+    count,
+    misfit: listed && { name: listed.name, ids: listed.span },
+  });
 }

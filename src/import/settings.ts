@@ -1,5 +1,7 @@
+import type { Problem } from '../errors.ts';
 import { DENSE_ACTIVATIONS, GATE_ACTIVATIONS } from '../model/model.ts';
-import { ImportError, type Note, note } from './notes.ts';
+import { type Note, note } from './notes.ts';
+import { importProblems } from './problems.ts';
 
 export interface Setting {
   label: Note;
@@ -79,6 +81,8 @@ export interface Proposal {
   value: string;
   source: Source;
   evidence: Note;
+  /** The corpus that the value was rebuilt from, while it is still a guess. */
+  corpus?: string;
 }
 
 export interface Finding extends Proposal {
@@ -95,14 +99,27 @@ export const read = proposer('read');
 export const inferred = proposer('inferred');
 export const assumed = proposer('assumed');
 
+const TESTED = inferred(
+  '',
+  'Of the usual orders, the model tags the corpus best in this one.',
+  '在各种常见顺序中，模型按这一种标注该语料的效果最好。',
+);
+
 /** Every setting passes through here, so that none is guessed silently. */
 export class Decisions {
   readonly findings: Finding[] = [];
-  readonly warnings: Note[] = [];
+  readonly warnings: Problem[] = [];
   readonly chosen: Settings;
 
-  constructor(chosen: Settings) {
-    this.chosen = chosen;
+  private readonly tested: Settings;
+
+  /** `tested` are the values that did best on the corpus that the tables were rebuilt from. */
+  constructor(chosen: Settings, tested: Settings = {}) {
+    this.chosen = {
+      ...tested,
+      ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value !== undefined)),
+    };
+    this.tested = Object.fromEntries(Object.entries(tested).filter(([name]) => !chosen[name as SettingName]));
   }
 
   /** The user's choice, or else the proposal. */
@@ -110,17 +127,16 @@ export class Decisions {
     const { label, syntax, pattern, values }: Setting = SETTINGS[setting];
     const chosen = this.chosen[setting];
     const value = chosen ?? proposal.value;
-    const source = chosen === undefined ? proposal.source : 'chosen';
+    const { source, evidence } =
+      setting in this.tested
+        ? TESTED
+        : chosen === undefined
+          ? proposal
+          : { ...proposal, source: 'chosen' as const };
     const all = new Set([proposal.value, ...(options ?? values ?? []), value]);
-    this.findings.push({ setting, value, source, evidence: proposal.evidence, options: [...all] });
+    const corpus = chosen === undefined ? proposal.corpus : undefined;
+    this.findings.push({ setting, value, source, evidence, corpus, options: [...all] });
     if (chosen === undefined || pattern.test(chosen)) return value;
-    throw new ImportError(
-      `${label.en}: expected ${syntax}, got "${chosen}".`,
-      `${label.zh}：应为 ${syntax}，实为“${chosen}”。`,
-    );
-  }
-
-  warn(en: string, zh: string): void {
-    this.warnings.push(note(en, zh));
+    throw importProblems.error('badSetting', { label, syntax, value: chosen });
   }
 }

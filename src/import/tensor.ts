@@ -1,6 +1,6 @@
 import type { Matrix } from '../model/matrix.ts';
 import { valuesOf } from '../model/safetensors.ts';
-import { damaged, truncated } from './notes.ts';
+import { damaged, truncated } from './problems.ts';
 
 /** A named array in a checkpoint. Only those that the model uses are ever decoded. */
 export interface Tensor {

@@ -2,7 +2,7 @@ import type { TextRules } from '../text/rules.ts';
 import type { Contents } from './containers/contents.ts';
 import type { Structure } from './conventions/structure.ts';
 import { barredLines, START, STOP, type TagLayout } from './conventions/tag-layout.ts';
-import { ImportError } from './notes.ts';
+import { importProblems } from './problems.ts';
 import { assumed, type Decisions, inferred, type Proposal, read } from './settings.ts';
 
 /** What the text rules are inferred from. */
@@ -71,10 +71,7 @@ function reserved(vocabulary: ReadonlyMap<string, number>, pattern: RegExp): Res
 
 function required(found: Reserved | undefined, example: string): number {
   if (found) return found.id;
-  throw new ImportError(
-    `The vocabulary has no token such as ${example}.`,
-    `词表中没有 ${example} 之类的词条。`,
-  );
+  throw importProblems.error('noSuchToken', { example });
 }
 
 function proposeUnknown({ vocabulary, structure, contents }: Clues): Proposal {

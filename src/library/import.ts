@@ -1,4 +1,5 @@
 // `zhuanming/import`: a framework's checkpoint as a model file, as `zhuanming convert` makes it.
+import { CodedError } from '../errors.ts';
 import type { InputFile } from '../import/files.ts';
 import type { Report } from '../import/report.ts';
 import { ImportSession } from '../import/session.ts';
@@ -31,11 +32,9 @@ export async function importCheckpoint(
   );
   const session = new ImportSession();
   await session.add(files.map(inputOf));
-  const { model, report } = session.build(settings);
+  const { model, report } = await session.build(settings);
   if (model) return { model: writeModel(model), report };
-  throw new Error(report.problem?.en ?? report.missing.map(({ note }) => note.en).join('\n'), {
-    cause: report,
-  });
+  throw new CodedError(report.problem ?? report.missing[0]!.problem);
 }
 
 function inputOf(file: CheckpointFile): InputFile {

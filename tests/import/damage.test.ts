@@ -14,7 +14,7 @@ async function expectModelOrCause(files: Files) {
   if (model) readModel(writeModel(model));
   else expect(said).not.toBe('');
   const messages = [report.problem, ...report.files.map(({ failure }) => failure)];
-  expect(messages.map((note) => note?.en.replace(/".*"/gs, '')).join('\n')).not.toMatch(INTERNAL);
+  expect(messages.map((problem) => problem?.message.replace(/".*"/gs, '')).join('\n')).not.toMatch(INTERNAL);
 }
 
 describe.each(CASES)('%s', (name) => {
@@ -61,7 +61,9 @@ test('a pickle that calls a function is only a record of the call', async () => 
 test('a file past the limit is refused unread', async () => {
   const [session, read] = [new ImportSession(), vi.fn()];
   await session.add([{ name: 'huge.pt', size: 2 ** 30 + 1, read }]);
-  expect(session.build().report.problem.en).toBe('huge.pt: It holds more than the limit of 1 GiB.');
+  expect((await session.build()).report.problem.message).toBe(
+    'huge.pt: It holds more than the limit of 1 GiB.',
+  );
   expect(read).not.toHaveBeenCalled();
 });
 

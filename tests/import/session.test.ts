@@ -35,8 +35,8 @@ describe('files', () => {
     const session = new ImportSession();
     const add = async (name: string) => {
       await session.addOrRestart(inputs({ [name]: tutorial[name] }));
-      const { report, model } = session.build();
-      return model ? 'runs' : (report.problem ?? report.missing[0].note).en;
+      const { report, model } = await session.build();
+      return model ? 'runs' : (report.problem ?? report.missing[0].problem).message;
     };
     expect(await add('model-150.index')).toContain('model-150.data-00000-of-00001, which is missing');
     expect(await add('model-150.data-00000-of-00001')).toContain('The vocabulary is missing');
@@ -48,9 +48,19 @@ describe('files', () => {
     expect(await session.addOrRestart(inputs({ 'model.onnx': fixture('onnx-lstm')['model.onnx'] }))).toBe(
       true,
     );
-    expect(session.build().report.missing.map(({ part }) => part)).toEqual(['vocabulary', 'tags']);
+    expect((await session.build()).report.missing.map(({ part }) => part)).toEqual(['vocabulary', 'tags']);
     expect(await session.addOrRestart(inputs(fixture('onnx-lstm')))).toBe(false);
-    expect(session.build().report.warnings).toEqual([]);
+    expect((await session.build()).report.warnings).toEqual([]);
+  });
+
+  test('of the next import may come tables first, and under the same names', async () => {
+    const [first, next] = [fixture('torch-state'), fixture('safetensors')];
+    const session = await sessionOf(first);
+    expect((await session.build()).model).toBeDefined();
+    const { 'model.safetensors': weights, ...tables } = next;
+    expect(await session.addOrRestart(inputs(tables))).toBe(false);
+    expect(await session.addOrRestart(inputs({ 'model.pth': weights }))).toBe(true);
+    expect((await session.build()).model.inputs).toEqual((await importModel(next)).inputs);
   });
 });
 
@@ -70,6 +80,7 @@ describe('an extra tensor', () => {
   test.each([
     ['attention.query.weight', 'attention'],
     ['layer_norm.weight', 'LayerNorm'],
+    ['encoder.h0', 'an initial state other than zero'],
     ['bert.encoder.layer.0.output.dense.weight', 'a BERT or Transformer encoder'],
   ])('such as %s stops the import', async (name, layer) => {
     const { model, said } = await withTensor(name);

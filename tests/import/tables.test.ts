@@ -31,13 +31,24 @@ describe('a vocabulary', () => {
     expect([model.vocabulary.get(' '), model.text.skipWhitespace]).toEqual([tokens.length - 1, false]);
   });
 
-  test('is rebuilt from the training corpus, and marked as assumed', async () => {
-    const ordinary = tokens.filter((token) => token.length === 1);
-    const corpus = ordinary.map((token, n) => `${token} ${BIO[n % 7]}\n${n % 7 === 6 ? '\n' : ''}`).join('');
-    const { model, found } = await importFiles({ 'model.pth': checkpoint, 'train.txt': corpus });
-    expect(found.vocabulary).toBe('train.txt:tokens.first-seen (assumed)');
+  const ordinary = tokens.filter((token) => token.length === 1);
+  const LABELLED =
+    '王 B-PER\n芳 I-PER\n去 O\n了 O\n昆 B-LOC\n明 I-LOC\n。 O\n\n李 B-PER\n明 I-PER\n在 O\n南 B-ORG\n京 I-ORG\n大 I-ORG\n学 I-ORG\n工 O\n作 O\n。 O\n';
+  const corpusOf = (order: string[]) => `${order.map((token) => `${token} O\n\n`).join('')}${LABELLED}`;
+
+  test('is rebuilt from the training corpus, in the order that tags that corpus right', async () => {
+    const { model, found } = await importFiles({ 'model.pth': checkpoint, 'train.txt': corpusOf(ordinary) });
+    expect(found.vocabulary).toBe('train.txt:tokens.first-seen (inferred)');
     expect(ordinary.map((token) => model.vocabulary.get(token))).toEqual(ordinary.map((token) => ids[token]));
     expect(model.tags).toEqual(BIO);
+  });
+
+  test('is refused when no order of the corpus fits the weights', async () => {
+    const { model, said } = await importFiles({
+      'model.pth': checkpoint,
+      'train.txt': corpusOf(ordinary.toReversed()),
+    });
+    expect([model, said]).toEqual([undefined, expect.stringContaining('in every usual order')]);
   });
 
   test('in another encoding gets a message, and is read once that is set', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { readModel } from '../../src/model/file.ts';
-import { fixture } from '../support/import.ts';
+import { filesIn, fixture } from '../support/import.ts';
 import {
   alerts,
   button,
@@ -101,4 +101,45 @@ test('a damaged checkpoint is explained, and the text and the model stay', async
   await drop(page, { 'cut.pth': fixture('torch-state')['model.pth'].subarray(0, 2000) });
   await expectAlert(page, 'cut.pth: The file is truncated');
   expect([await shownText(page), await marks(page)]).toEqual([TEXT, NAMES]);
+});
+
+test('a second checkpoint of the same name is another model, with its own settings, also when its tables come first', async () => {
+  const page = await open();
+  await drop(page, fixture('torch-state'));
+  await expectMarks(page, NAMES);
+  await page.getByLabel('Sign of the CRF').selectOption('minimise');
+  await expect.poll(() => marks(page)).not.toEqual(NAMES);
+
+  const { 'model.safetensors': weights, ...tables } = fixture('safetensors');
+  await drop(page, tables);
+  await drop(page, { 'model.pth': weights });
+  await expectMarks(page, NAMES);
+  expect(await sourceOf(page, 'sign')).toBe('inferred');
+  await page.locator('[data-model]').click();
+  const models = page.getByRole('group', { name: 'For entities' }).getByRole('radio');
+  await expect.poll(() => models.count()).toBe(3);
+  await models.nth(1).click();
+  await expect.poll(() => marks(page)).not.toEqual(NAMES);
+});
+
+test.each(['notes.txt', 'HSK vocabulary notes.txt'])(
+  '%s opens as text after a failed import',
+  async (name) => {
+    const page = await open();
+    await drop(page, { 'cut.pth': fixture('torch-state')['model.pth'].subarray(0, 2000) });
+    await expectAlert(page, 'truncated');
+    await drop(page, { [name]: '李明在南京大学工作。' });
+    await expect.poll(() => shownText(page)).toBe('李明在南京大学工作。');
+  },
+);
+
+test('a vocabulary that looks stale replaces no model until the user vouches for it', async () => {
+  const page = await open();
+  await drop(page, fixture('tf1-tutorial'));
+  await expectMarks(page, NAMES);
+  await drop(page, filesIn('tests/fixtures/faults/checkpoints/stale-vocabulary'));
+  await expectAlert(page, 'may come from another run');
+  await button(page, /It is the right vocabulary/).click();
+  await expectAlert(page, 'tag_map lists 4');
+  expect(await marks(page)).toEqual(NAMES);
 });

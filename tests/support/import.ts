@@ -36,17 +36,17 @@ export async function sessionOf(files: Files) {
 }
 
 export async function importFiles(files: Files, settings: Settings = {}) {
-  const { report, model } = (await sessionOf(files)).build(settings);
+  const { report, model } = await (await sessionOf(files)).build(settings);
   const found = Object.fromEntries(
     report.findings.map(({ setting, value, source }) => [setting, `${value} (${source})`]),
   );
-  const said = [report.problem, ...report.missing.map(({ note }) => note), ...report.warnings];
+  const said = [report.problem, ...report.missing.map(({ problem }) => problem), ...report.warnings];
   return {
     report,
     model,
     found,
     said: said
-      .map((note) => note?.en ?? '')
+      .map((problem) => problem?.message ?? '')
       .join('\n')
       .trim(),
   };

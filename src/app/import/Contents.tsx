@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FileReport, Report } from '../../import/report.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Button, Icon, Section, Table } from '../ui/index.ts';
 import styles from './import.module.css';
 import { useMessages } from './messages.ts';
@@ -15,7 +16,7 @@ function FileList({ files }: { files: FileReport[] }): ReactNode {
       {files.slice(0, SHOWN_ROWS).map(({ name, format, failure }) => (
         <li key={name}>
           <span>
-            {name} <small data-failed={Boolean(failure)}>{failure ? t.say(failure) : format}</small>
+            {name} <small data-failed={Boolean(failure)}>{failure ? wordProblem(failure) : format}</small>
           </span>
           <Button
             variant="quiet"

@@ -2,13 +2,14 @@ import type { ReactNode } from 'react';
 import { activeDocument, useDocuments } from '../document/store.ts';
 import { analysisOf, useTagging } from '../document/tagging.ts';
 import { useModels } from '../models/store.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Button, download, FileButton, Note, Progress, Row, Section } from '../ui/index.ts';
 import { Contents } from './Contents.tsx';
 import { importFiles } from './index.ts';
 import { useMessages } from './messages.ts';
 import { Ranking } from './Ranking.tsx';
 import { SettingList } from './SettingList.tsx';
-import { clearImport, useImport } from './store.ts';
+import { clearImport, setSettings, useImport } from './store.ts';
 
 /** Right vocabularies miss a few tokens in a hundred. */
 const SUSPECT_SHARE = 0.15;
@@ -32,24 +33,28 @@ function UnknownShare(): ReactNode {
 /** How the import stands: at work, stopped, waiting for a file, or running. */
 function Status(): ReactNode {
   const t = useMessages();
-  const { report, model, modelId, pending, progress, error } = useImport();
+  const { report, model, modelId, pending, progress, error, settings } = useImport();
   const isRunning = useModels(({ view, chosen }) => view === 'entities' && chosen === modelId) && model;
   const assumed = report?.findings.filter(({ source }) => source === 'assumed').length ?? 0;
-  const problem = error ?? (report?.problem && t.say(report.problem));
+  const problem = error ?? report?.problem;
+  const doubted = problem?.code === 'import.shortVocabulary' && (problem.values as { name: string }).name;
   return (
     <Section>
       {!report && <p>{t.intro}</p>}
-      {problem && <Note tone="error">{problem}</Note>}
-      {report?.missing.map(({ part, note }) => (
+      {problem && <Note tone="error">{wordProblem(problem)}</Note>}
+      {doubted && (
+        <Button onClick={() => setSettings({ ...settings, vocabulary: doubted })}>{t.useAnyway}</Button>
+      )}
+      {report?.missing.map(({ part, problem }) => (
         <Note key={part} tone="error">
-          {t.say(note)}
+          {wordProblem(problem)}
         </Note>
       ))}
       {isRunning && <p role="status">{t.running(model.name, assumed)}</p>}
       {isRunning && <UnknownShare />}
       {report?.warnings.map((warning, n) => (
         <Note key={n} tone="warning">
-          {t.say(warning)}
+          {wordProblem(warning)}
         </Note>
       ))}
       <Row>

@@ -4,6 +4,7 @@ import { passagesOf } from '../../document/editing/passages.ts';
 import { MAX_RANKED_SENTENCES, shortlist, type Trial } from '../../import/trials.ts';
 import { SETTINGS, type SettingName } from '../../import/settings.ts';
 import { activeDocument, type TextDocument, useDocuments } from '../document/store.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Button, FileButton, Note, Progress, Row, Section, Table } from '../ui/index.ts';
 import styles from './import.module.css';
 import { useMessages } from './messages.ts';
@@ -51,7 +52,7 @@ export function Ranking(): ReactNode {
         )}
       </Row>
       {progress && !progress.file && <Progress label={t.rank} value={progress.loaded / progress.total} />}
-      {ranking?.error && <Note tone="error">{ranking.error}</Note>}
+      {ranking?.error && <Note tone="error">{wordProblem(ranking.error)}</Note>}
       {ranking?.trials && (
         <Table>
           <thead>

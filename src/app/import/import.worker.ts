@@ -40,8 +40,8 @@ const api = {
 
   remove: (name: string): void => session.remove([name]),
 
-  build(settings: Settings): Built {
-    const { report, model } = session.build(settings);
+  async build(settings: Settings): Promise<Built> {
+    const { report, model } = await session.build(settings);
     return { report, model: model && { name: model.name, file: new Blob(modelParts(model) as BlobPart[]) } };
   },
 
@@ -55,7 +55,7 @@ const api = {
       ? labelled
       : await readSentences(
           [{ name: labelled.name, bytes: await inputOf(labelled).read() }],
-          session.build(settings).model!,
+          (await session.build(settings)).model!,
           settings,
         );
     return rankSettings(session, settings, sentences, onTrial);

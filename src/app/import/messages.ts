@@ -10,6 +10,7 @@ export const useMessages = defineMessages({
     addFiles: 'Add files…',
     addFolder: 'Add a folder…',
     clear: 'Start over',
+    useAnyway: 'It is the right vocabulary: use it',
     working: 'Working',
     reading: (file: string) => `Reading ${file}`,
     running: (name: string, assumed: number) =>
@@ -47,6 +48,7 @@ export const useMessages = defineMessages({
     addFiles: '添加文件…',
     addFolder: '添加文件夹…',
     clear: '重新开始',
+    useAnyway: '词表没错，继续使用',
     working: '正在处理',
     reading: (file) => `正在读取 ${file}`,
     running: (name, assumed) =>

@@ -1,8 +1,7 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import type { LabelledText } from '../../import/trials.ts';
-import { messageOf } from '../../errors.ts';
-import type { Trial } from '../../import/trials.ts';
+import { type Problem, problemOf } from '../../errors.ts';
+import type { LabelledText, Trial } from '../../import/trials.ts';
 import type { Progress } from '../../import/session.ts';
 import type { Settings } from '../../import/settings.ts';
 import { Connection } from '../engine/connection.ts';
@@ -19,8 +18,8 @@ interface ImportState extends Partial<Built> {
   pending: number;
   progress?: { file?: string; loaded: number; total: number };
   /** The settings that were tried, each as a change to `base`. */
-  ranking?: { base: Settings; trials?: Trial[]; error?: string };
-  error?: string;
+  ranking?: { base: Settings; trials?: Trial[]; error?: Problem };
+  error?: Problem;
 }
 
 export const useImport = create<ImportState>(() => ({ settings: {}, pending: 0 }));
@@ -38,7 +37,7 @@ function inTurn(step: (worker: Connection<ImportApi>) => Promise<void>): Promise
     } catch (error) {
       const wasCleared = !worker;
       if (worker?.ended) clearImport();
-      if (!wasCleared) useImport.setState({ error: messageOf(error) });
+      if (!wasCleared) useImport.setState({ error: problemOf(error) });
     }
     useImport.setState(({ pending }) => ({ pending: pending - 1, progress: undefined }));
   }));
@@ -66,7 +65,8 @@ export function addFiles(files: readonly File[]): Promise<void> {
   const onProgress = (progress: Progress): void => useImport.setState({ progress });
   return inTurn(async (worker) => {
     const restarted = await worker.call((remote) => remote.add(dropped, proxy(onProgress)));
-    if (restarted) useImport.setState({ settings: {}, modelId: undefined });
+    // New files may belong to the next checkpoint, so their model never takes the place of a finished one.
+    useImport.setState({ modelId: undefined, ...(restarted && { settings: {} }) });
     forgetFiles();
     await rebuild(worker);
   });
@@ -98,7 +98,7 @@ export function rank(labelled: File | LabelledText[]): Promise<void> {
       useImport.setState({ ranking: { base, trials } });
     } catch (error) {
       if (worker.ended) throw error;
-      useImport.setState({ ranking: { base, error: messageOf(error) } });
+      useImport.setState({ ranking: { base, error: problemOf(error) } });
     }
   });
 }

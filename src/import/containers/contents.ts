@@ -1,5 +1,6 @@
+import type { Problem } from '../../errors.ts';
 import type { DenseActivation, GateActivation } from '../../model/model.ts';
-import type { Note } from '../notes.ts';
+import { unsupported } from '../problems.ts';
 import type { Tensor } from '../tensor.ts';
 
 export type Framework = 'mindspore' | 'tensorflow' | 'pytorch' | 'keras' | 'paddle' | 'onnx' | 'arrays';
@@ -12,7 +13,7 @@ export interface Contents {
   /** Its Python or JSON values, among which may be a vocabulary, tags or a configuration. */
   values?: unknown;
   recorded?: Recorded;
-  warnings?: Note[];
+  warnings?: Problem[];
 }
 
 /** What a file says of its network, beyond the weights. */
@@ -32,5 +33,21 @@ export interface Recorded {
   inputLength?: number;
 }
 
-/** The bytes of a file that belongs with this one. Rejects with MissingFile. */
+/** The bytes of a file that belongs with this one. Rejects if it is absent. */
 export type Companion = (name: string) => Promise<Uint8Array>;
+
+/** Every recurrent layer of a model has the same gates. `resetBefore` is for a GRU. */
+export function recordGates(
+  recorded: Recorded,
+  layer: string,
+  activation: GateActivation,
+  resetBefore?: boolean,
+): void {
+  recorded.gateActivation ??= activation;
+  recorded.resetBefore ??= resetBefore;
+  if (
+    recorded.gateActivation !== activation ||
+    recorded.resetBefore !== (resetBefore ?? recorded.resetBefore)
+  )
+    throw unsupported(layer, 'mixedCells');
+}

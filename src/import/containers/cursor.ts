@@ -1,4 +1,4 @@
-import { damaged, truncated } from '../notes.ts';
+import { damaged, truncated } from '../problems.ts';
 
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 const LARGE_BYTES = 1 << 16;

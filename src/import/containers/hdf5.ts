@@ -1,4 +1,4 @@
-import { damaged, truncated, unreadable } from '../notes.ts';
+import { damaged, truncated, unreadable } from '../problems.ts';
 import { type Dtype, sizeOf, type Tensor, tensorOf } from '../tensor.ts';
 import { Cursor, hasMagic, textOf } from './cursor.ts';
 
@@ -40,7 +40,7 @@ export function readHdf5(bytes: Uint8Array): Hdf5 {
 
   function messagesOf(address: number): { type: number; body: Cursor }[] {
     const header = enter(address);
-    if (header.uint(1) !== 1) throw unreadable('a newer HDF5 object format');
+    if (header.uint(1) !== 1) throw unreadable('newerHdf5');
     const size = header.skip(7).uint(4);
     const messages = [];
     const blocks = [new Cursor(header.skip(4).take(size))];
@@ -117,7 +117,7 @@ export function readHdf5(bytes: Uint8Array): Hdf5 {
       MESSAGE.datatype,
       MESSAGE.dataspace,
     ].map(find);
-    if (find(MESSAGE.linkInfo)) throw unreadable('a newer HDF5 group format');
+    if (find(MESSAGE.linkInfo)) throw unreadable('newerHdf5');
 
     if (table) {
       const attributes = messages.filter((message) => message.type === MESSAGE.attribute);
@@ -129,14 +129,14 @@ export function readHdf5(bytes: Uint8Array): Hdf5 {
       const shape = shapeOf(space);
       if (kind !== CLASS.float || !FLOATS[width] || sizeOf(shape) === 0) return;
       const [version, storage] = [layout.uint(1), layout.uint(1)];
-      if (version !== 3 || storage > 1) throw unreadable('chunked or compressed HDF5 datasets');
+      if (version !== 3 || storage > 1) throw unreadable('compressedHdf5');
       const data = storage === 0 ? layout.take(layout.uint(2)) : at(layout.uint(8)).take(layout.uint(8));
       file.datasets.push(tensorOf(path.join('/'), FLOATS[width], shape, data));
     }
   }
 
   const version = at(8).uint(1);
-  if (version > 1 || at(13).uint(2) !== 0x0808) throw unreadable('a newer HDF5 superblock');
+  if (version > 1 || at(13).uint(2) !== 0x0808) throw unreadable('newerHdf5');
   const superblock = at(40 + 4 * version);
   if (superblock.uint(8) > bytes.length) throw truncated();
   visit(superblock.skip(16).uint(8), []);

@@ -1,7 +1,7 @@
 import { isSafetensors } from '../../model/safetensors.ts';
-import { ImportError } from '../notes.ts';
 import type { Companion, Contents } from './contents.ts';
 import { hasMagic } from './cursor.ts';
+import { refuseForeign } from './foreign.ts';
 import type { ZipEntry } from './zip.ts';
 
 /**
@@ -23,14 +23,9 @@ export async function readContainer(
   if (hasMagic(bytes, '\x57\xfb\x80\x8b', bytes.length - 8) || (starts('\0\0') && name.endsWith('.index'))) {
     return (await import('./tensorflow.ts')).readBundle(bytes, name.replace(/\.index$/, ''), companion);
   }
+  refuseForeign(bytes);
   if (isMindSpore(bytes)) return (await import('./mindspore.ts')).readMindSpore(bytes);
   if (isOnnx(bytes)) return (await import('./onnx.ts')).readOnnx(bytes, companion);
-  if (starts('version https://git-lfs')) {
-    throw new ImportError(
-      'It is a Git LFS pointer, not the file itself. Fetch the file with "git lfs pull".',
-      '这是 Git LFS 指针，并非文件本身。请用“git lfs pull”获取文件。',
-    );
-  }
   return undefined;
 }
 

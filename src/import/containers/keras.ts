@@ -24,11 +24,9 @@ export function readKerasZip(entries: ZipEntry[], weights: ZipEntry): Contents {
 }
 
 function contentsOf(format: string, file: Hdf5, config?: string, kerasVersion?: string): Contents {
-  const { recorded, warnings } = config
-    ? readKerasConfig(JSON.parse(config), kerasVersion)
-    : { recorded: {}, warnings: [] };
+  const recorded = config ? readKerasConfig(JSON.parse(config), kerasVersion) : {};
   const tensors = inLayerOrder(file).map((tensor) => ({ ...tensor, name: plainName(tensor, file.datasets) }));
-  return { format, framework: 'keras', tensors, recorded: { kerasVersion, ...recorded }, warnings };
+  return { format, framework: 'keras', tensors, recorded: { kerasVersion, ...recorded } };
 }
 
 /** HDF5 lists groups alphabetically; `layer_names` has the order in which they run. */

@@ -1,7 +1,6 @@
 import { crc32 } from '../../crc.ts';
-import { damaged } from '../notes.ts';
+import { importProblems } from '../problems.ts';
 import { type Dtype, tensorOf } from '../tensor.ts';
-
 import type { Contents } from './contents.ts';
 import { alignInPlace, hasMagic } from './cursor.ts';
 import { joinBytes, Message } from './protobuf.ts';
@@ -20,7 +19,7 @@ export function readMindSpore(file: Uint8Array): Contents {
   const checked = hasMagic(file, TRAILER, file.length - TRAILER_BYTES);
   const body = checked ? file.subarray(0, -TRAILER_BYTES) : file;
   const checksum = file.subarray(-4).reduce((sum, byte) => sum * 256 + byte, 0);
-  if (checked && crc32(body) !== checksum) throw damaged('its contents do not match their checksum');
+  if (checked && crc32(body) !== checksum) throw importProblems.error('checksum', { name: '.ckpt' });
 
   const slices = new Map<string, Message[]>(); // a large tensor is split over entries of one name
   for (const entry of new Message(body).messages(1)) {

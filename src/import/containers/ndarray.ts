@@ -1,5 +1,5 @@
 import { valuesOf } from '../../model/safetensors.ts';
-import { damaged, unreadable } from '../notes.ts';
+import { damaged, unreadable } from '../problems.ts';
 import { type Dtype, rowMajor, sizeOf, type Tensor, tensorOf, WIDTHS } from '../tensor.ts';
 import { Cursor, textOf } from './cursor.ts';
 import { Instance } from './python.ts';
@@ -32,7 +32,7 @@ export class NdArray {
 
   get #dtype(): Dtype | undefined {
     const [, order, kind = '', width] = /^(.)([fiub])(\d)$/.exec(this.descr) ?? [];
-    if (order === '>') throw unreadable('big-endian arrays');
+    if (order === '>') throw unreadable('bigEndian');
     const dtype = kind === 'b' ? 'BOOL' : `${kind.toUpperCase()}${8 * Number(width)}`;
     return dtype in WIDTHS ? (dtype as Dtype) : undefined;
   }

@@ -1,4 +1,4 @@
-import { damaged } from '../notes.ts';
+import { damaged } from '../problems.ts';
 import type { Contents } from './contents.ts';
 import { alignInPlace, Cursor } from './cursor.ts';
 import { NdArray } from './ndarray.ts';

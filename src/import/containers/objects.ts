@@ -1,5 +1,5 @@
 import type { DenseActivation } from '../../model/model.ts';
-import { damaged } from '../notes.ts';
+import { damaged } from '../problems.ts';
 import type { Tensor } from '../tensor.ts';
 import type { Recorded } from './contents.ts';
 import { textOf } from './cursor.ts';

@@ -1,5 +1,5 @@
 import { followGraph, type GraphNode } from '../conventions/onnx-graph.ts';
-import { truncated } from '../notes.ts';
+import { truncated } from '../problems.ts';
 import { derived, type Dtype, sizeOf, type Tensor, tensorOf } from '../tensor.ts';
 import type { Companion, Contents } from './contents.ts';
 import { alignInPlace, Cursor } from './cursor.ts';
@@ -47,7 +47,9 @@ function readNode(node: Message): GraphNode {
     name: node.text(3) || node.text(4),
     inputs: node.texts(1),
     outputs: node.texts(2),
-    has: (name) => attributes.has(name),
+    attributes: [...attributes.keys()],
+    tensor: (name) =>
+      attributes.has(name) ? readTensor(name, attributes.get(name)!.message(5), new Map()) : undefined,
     integers: (name) => [3, 8].flatMap((field) => attributes.get(name)?.integers(field) ?? []),
     floats: (name) =>
       [2, 7].flatMap((field) => [

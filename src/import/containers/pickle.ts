@@ -1,4 +1,4 @@
-import { damaged, unreadable } from '../notes.ts';
+import { damaged, unreadable } from '../problems.ts';
 import { alignInPlace, type Cursor, textOf } from './cursor.ts';
 import { construct, Instance, latin1Bytes, latin1Text, unescapePython } from './python.ts';
 
@@ -131,7 +131,7 @@ export function readPickle(cursor: Cursor, onPersistentId?: (id: Instance) => vo
     const code = cursor.uint(1);
     if (code === 0x2e /* STOP */) return take(1)[0];
     const run = opcodes[String.fromCharCode(code)];
-    if (code === 0x97) throw unreadable('out-of-band pickle buffers');
+    if (code === 0x97) throw unreadable('pickleBuffers');
     if (!run) throw damaged(`its pickle has the unknown opcode ${code} at byte ${cursor.at - 1}`);
     run();
   }

@@ -1,4 +1,4 @@
-import { damaged } from '../notes.ts';
+import { damaged } from '../problems.ts';
 import { Cursor, textOf } from './cursor.ts';
 
 /** A protobuf message, read by field number. Absent fields have protobuf's defaults. */

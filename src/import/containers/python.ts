@@ -1,4 +1,4 @@
-import { damaged } from '../notes.ts';
+import { damaged } from '../problems.ts';
 
 /** A pickled class, function, call or object, kept as plain data. */
 export class Instance {

@@ -1,7 +1,6 @@
 import { crc32c } from '../../crc.ts';
-import { damaged, ImportError, note, truncated, unreadable } from '../notes.ts';
+import { damaged, importProblems, truncated, unreadable } from '../problems.ts';
 import { type Dtype, type Tensor, tensorOf } from '../tensor.ts';
-
 import type { Companion, Contents } from './contents.ts';
 import { Cursor, hasMagic, textOf } from './cursor.ts';
 import { joinBytes, Message } from './protobuf.ts';
@@ -26,10 +25,7 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
     const [shard, from, to] = [entry.integer(3), entry.integer(4), entry.integer(4) + entry.integer(5)];
     if (!shards[shard] || from < 0 || to < from) throw damaged('a tensor lies outside its data');
     if (to <= shards[shard].length) return shards[shard].subarray(from, to);
-    throw new ImportError(
-      `${shardName(shard)} is truncated, or comes from another save: it is shorter than the index says.`,
-      `${shardName(shard)} 不完整，或来自另一次保存：长度小于索引中的记录。`,
-    );
+    throw importProblems.error('shortShard', { name: shardName(shard) });
   }
 
   const graph = entries.get(OBJECT_GRAPH);
@@ -40,7 +36,7 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
   for (const [key, entry] of entries) {
     const dtype = DTYPES[entry.integer(1)];
     if (!key || !dtype) continue;
-    if (entry.has(7)) throw unreadable('partitioned variables');
+    if (entry.has(7)) throw unreadable('partitioned');
     const bytes = bytesOf(entry);
     if ((unchecked -= bytes.length) < 0) throw damaged('its tensors overlap');
 
@@ -60,15 +56,8 @@ export async function readBundle(index: Uint8Array, prefix: string, companion: C
   const matrices = tensors.filter(({ shape }) => shape.length === 2);
   const isAnotherSave = (): boolean =>
     matrices.every((matrix) => mismatched.includes(matrix) && !hasHole(matrix));
-  if (mismatched[0] && !isAnotherSave()) throw damaged(`"${mismatched[0].name}" does not match its checksum`);
-  const warnings = mismatched[0]
-    ? [
-        note(
-          `${shardName(0)} comes from another save than its index.`,
-          `${shardName(0)} 与索引来自不同的两次保存。`,
-        ),
-      ]
-    : [];
+  if (mismatched[0] && !isAnotherSave()) throw importProblems.error('checksum', { name: mismatched[0].name });
+  const warnings = mismatched[0] ? [importProblems.notice('otherSave', { name: shardName(0) })] : [];
   return { format: 'TensorFlow', framework: 'tensorflow', tensors, warnings };
 }
 
@@ -89,7 +78,7 @@ function readTable(bytes: Uint8Array): Map<string, Message> {
   function* block(handle: Cursor): Generator<[string, Uint8Array]> {
     const cursor = new Cursor(bytes, handle.varint());
     const contents = cursor.take(handle.varint());
-    if (cursor.uint(1) !== 0) throw unreadable('a compressed index');
+    if (cursor.uint(1) !== 0) throw unreadable('compressedIndex');
     if ((unread -= contents.length) < 0) throw damaged('its index blocks overlap');
     const restarts = new Cursor(contents, contents.length - 4).uint(4);
     const records = new Cursor(new Cursor(contents).take(contents.length - 4 * (restarts + 1)));

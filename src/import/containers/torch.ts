@@ -1,4 +1,4 @@
-import { damaged, unreadable } from '../notes.ts';
+import { damaged, unreadable } from '../problems.ts';
 import { type Dtype, type Tensor, tensorOf, WIDTHS } from '../tensor.ts';
 import type { Contents } from './contents.ts';
 import { alignInPlace, Cursor, textOf } from './cursor.ts';
@@ -27,8 +27,7 @@ type Storages = (key: unknown) => Uint8Array | undefined;
 /** `<top>/data.pkl`, with each storage in `<top>/data/<key>`. */
 export function readTorchZip(entries: ZipEntry[], pickle: ZipEntry): Contents {
   const byName = new Map(entries.map((entry) => [entry.name.slice(pickle.name.indexOf('/') + 1), entry]));
-  if (textOf(byName.get('byteorder')?.read() ?? new Uint8Array()) === 'big')
-    throw unreadable('big-endian tensors');
+  if (textOf(byName.get('byteorder')?.read() ?? new Uint8Array()) === 'big') throw unreadable('bigEndian');
   const root = readPickle(new Cursor(pickle.read()));
   return contentsOf('PyTorch', root, (key) =>
     typeof key === 'string' ? byName.get(`data/${key}`)?.read() : undefined,
@@ -85,7 +84,7 @@ function contentsOf(format: string, root: unknown, storages: Storages): Contents
 
   function torchTensor(instance: Instance, name: string): Tensor | undefined {
     if (instance.type.startsWith('torch.') && instance.name === '_rebuild_qtensor')
-      throw unreadable('quantised tensors');
+      throw unreadable('quantised');
     const wrapped = /^torch\..*(_rebuild_parameter\w*|\.Parameter)$/.test(instance.type) && instance.args[0];
     const { type, args } = wrapped instanceof Instance ? wrapped : instance;
     if (!/^torch\._utils\._rebuild_tensor(_v2)?$/.test(type)) return undefined;
@@ -103,7 +102,6 @@ function contentsOf(format: string, root: unknown, storages: Storages): Contents
 function dtypeOf(id: Instance): Dtype {
   const type = id.args[1] instanceof Instance ? id.args[1].name : '';
   const dtype = DTYPES.get(type);
-  if (!dtype)
-    throw /^Q/.test(type) ? unreadable('quantised tensors') : damaged(`"${type}" is no kind of storage`);
+  if (!dtype) throw /^Q/.test(type) ? unreadable('quantised') : damaged(`"${type}" is no kind of storage`);
   return dtype;
 }

@@ -1,8 +1,7 @@
 import { inflateSync } from 'fflate';
 import { crc32 } from '../../crc.ts';
 import { LIMITS } from '../../model/model.ts';
-import { damaged, overLimit, truncated, unreadable } from '../notes.ts';
-
+import { damaged, importProblems, truncated, unreadable } from '../problems.ts';
 import { Cursor, hasMagic } from './cursor.ts';
 
 export interface ZipEntry {
@@ -22,7 +21,8 @@ export function readZip(bytes: Uint8Array): ZipEntry[] {
   const entries: ZipEntry[] = [];
   while (hasMagic(bytes, 'PK\x01\x02', directory.at)) entries.push(readEntry(directory));
   if (entries.length === 0) throw damaged('its zip directory is empty');
-  if (entries.reduce((total, { size }) => total + size, 0) > LIMITS.fileBytes) throw overLimit();
+  if (entries.reduce((total, { size }) => total + size, 0) > LIMITS.fileBytes)
+    throw importProblems.error('overLimit');
   return entries.filter(({ name }) => !name.endsWith('/'));
 }
 
@@ -53,15 +53,15 @@ function readEntry(directory: Cursor): ZipEntry {
   const [size = 0, packedSize = 0, offset = 0] = narrow.map((n) => (n === IN_ZIP64 ? extra.uint(8) : n));
 
   function read(): Uint8Array {
-    if (flags & 1) throw unreadable('zip encryption');
-    if (method !== 0 && method !== 8) throw unreadable(`zip compression method ${method}`);
+    if (flags & 1) throw unreadable('zipEncryption');
+    if (method !== 0 && method !== 8) throw unreadable('zipCompression');
     const local = new Cursor(directory.bytes, offset + 26);
     const packed = local.skip(local.uint(2) + local.uint(2)).take(packedSize);
     if (size > packedSize * (method ? DEFLATE_RATIO : 1)) throw damaged(`"${name}" has an impossible size`);
     const contents =
       method && size ? inflateSync(packed, { out: new Uint8Array(size) }) : packed.subarray(0, size);
     // PyTorch can be told to write no checksums.
-    if (checksum && crc32(contents) !== checksum) throw damaged(`"${name}" does not match its checksum`);
+    if (checksum && crc32(contents) !== checksum) throw importProblems.error('checksum', { name });
     return contents;
   }
 

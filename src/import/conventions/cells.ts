@@ -1,7 +1,7 @@
 import { type Matrix, transpose } from '../../model/matrix.ts';
 import type { Cell, Direction } from '../../model/model.ts';
 import type { Recorded } from '../containers/contents.ts';
-import { ImportError, note, unsupportedLayer } from '../notes.ts';
+import { importProblems, unsupported } from '../problems.ts';
 import { concatenate, matrixOf, type Tensor } from '../tensor.ts';
 import { partsOf } from './names.ts';
 
@@ -69,32 +69,23 @@ class Parts {
       shape.length === tensor.shape.length &&
       shape.every((length, i) => (length ?? tensor.shape[i]) === tensor.shape[i]);
     if (shapes.some(fits)) return (this.used.push(tensor), tensor);
-    const [expected, got] = [shapes[0]!, tensor.shape].map(
+    const [expected = '', actual = ''] = [shapes[0]!, tensor.shape].map(
       (shape) => `[${shape.map((n) => n ?? '?').join(', ')}]`,
     );
-    throw new ImportError(
-      `"${tensor.name}": expected shape ${expected}, got ${got}.`,
-      `“${tensor.name}”的形状应为 ${expected}，实为 ${got}。`,
-    );
+    throw importProblems.error('shape', { name: tensor.name, expected, actual });
   }
 
   required(from: string, to: string, shape: (number | undefined)[]): Tensor {
     const tensor = this.optional(from, to, shape);
     if (tensor) return tensor;
-    throw new ImportError(
-      `"${this.anchor.name}" has no "${to}" beside it.`,
-      `“${this.anchor.name}”缺少对应的“${to}”。`,
-    );
+    throw importProblems.error('noPartner', { name: this.anchor.name, partner: to });
   }
 
   /** Names mislead, so the cell comes from the shape. */
   gates(size: number, units: number): 3 | 4 {
     const gates = size / units;
     if (gates === 3 || gates === 4) return gates;
-    throw unsupportedLayer(
-      this.anchor.name,
-      note('a recurrent cell other than an LSTM or a GRU', ' LSTM、GRU 以外的循环单元'),
-    );
+    throw unsupported(this.anchor.name, 'otherCell');
   }
 }
 

@@ -3,6 +3,7 @@ import { crfWeightsOf } from '../../model/crf-weights.ts';
 import { rowsOf, zeros } from '../../model/matrix.ts';
 import type { CrfWeights } from '../../model/model.ts';
 import type { Contents } from '../containers/contents.ts';
+import { importProblems } from '../problems.ts';
 import { assumed, type Decisions, inferred, type Proposal, read } from '../settings.ts';
 import { matrixOf } from '../tensor.ts';
 import { partsOf } from './names.ts';
@@ -26,10 +27,7 @@ export function buildCrf(
   const { crf: found } = structure;
   const { kept } = layout;
   if (!found) {
-    decisions.warn(
-      'The checkpoint has no CRF, so each token takes its own best tag. If the CRF was saved apart, add its file.',
-      '检查点中没有 CRF，每个字各自取分数最高的标签。如果 CRF 另行保存，请一并添加。',
-    );
+    decisions.warnings.push(importProblems.notice('noCrf'));
     const none = new Float32Array(kept.length);
     return { crf: { transitions: zeros(kept.length, kept.length), start: none, end: none }, sign: 1 };
   }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../model/model.ts';
 import type { Framework } from '../containers/contents.ts';
-import { ImportError } from '../notes.ts';
+import { importProblems } from '../problems.ts';
 import { sizeOf, type Tensor } from '../tensor.ts';
 import { partsOf } from './names.ts';
 
@@ -53,10 +53,7 @@ export function findDense(
     const chain = widths.map((width) => longest(width, [], flip)).find((found) => found.length > 0);
     if (chain) return withBiases(chain, tensors);
   }
-  throw new ImportError(
-    `No dense layers lead from the ${widths[0]} recurrent outputs to ${crfSize ?? 'the'} tags.`,
-    `找不到从循环层的 ${widths[0]} 维输出通向标签的全连接层。`,
-  );
+  throw importProblems.error('noDense', { width: widths[0]! });
 }
 
 function isInputsFirst({ name }: Tensor, framework: Framework): boolean {

@@ -7,7 +7,7 @@ import {
   type RecurrentLayer,
 } from '../../model/model.ts';
 import type { Contents, Recorded } from '../containers/contents.ts';
-import { ImportError, note, unsupportedLayer } from '../notes.ts';
+import { importProblems, unsupported } from '../problems.ts';
 import { assumed, type Decisions, inferred, type Proposal, read } from '../settings.ts';
 import { matrixOf } from '../tensor.ts';
 import type { FoundCell } from './cells.ts';
@@ -132,10 +132,7 @@ function decideActivations(
     .split(',') as DenseActivation[];
   if (chosen.length === count - 1) chosen.push('linear');
   if (chosen.length === count) return chosen;
-  throw new ImportError(
-    `Expected ${count} dense activations, got ${chosen.length}.`,
-    `应有 ${count} 个全连接层激活函数，实为 ${chosen.length} 个。`,
-  );
+  throw importProblems.error('activationCount', { expected: count, actual: chosen.length });
 }
 
 function proposeActivations(
@@ -150,11 +147,7 @@ function proposeActivations(
       name === 'softmax' && !crf && k === dense.length - 1 ? 'linear' : name,
     );
     const softmax = dense[kept.indexOf('softmax')];
-    if (softmax)
-      throw unsupportedLayer(
-        softmax.weight.name,
-        note('a softmax ahead of another layer', '后面还有其他层的 softmax'),
-      );
+    if (softmax) throw unsupported(softmax.weight.name, 'earlySoftmax');
     return read(kept.join(), 'The file records them.', '文件中有记录。');
   }
   if (dense.length === 1)

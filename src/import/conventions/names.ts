@@ -1,4 +1,4 @@
-import { type Note, note, unsupportedLayer } from '../notes.ts';
+import { type Unsupported, unsupported } from '../problems.ts';
 import { sizeOf, type Tensor } from '../tensor.ts';
 
 /** `bi-lstm/fw/kernel` is the leaf `kernel` in the scope `bi-lstm/fw/`. */
@@ -31,27 +31,28 @@ export function isTrainingState({ name, shape }: Tensor): boolean {
 export const TRANSFORMER =
   /bert|ernie|electra|transformer|encoder[./]layers?[._]\d|pos(ition(al)?)?_(emb.*s\b|enc)/i;
 
-const UNSUPPORTED: [RegExp, Note][] = [
-  [TRANSFORMER, note('a BERT or Transformer encoder', ' BERT 或 Transformer 编码器')],
+const UNSUPPORTED: [RegExp, Unsupported][] = [
+  [TRANSFORMER, 'transformer'],
   [
     /atten|attn|multi_?head|in_proj|(^|[._/])(att\d*|query|[qkv]_(proj|linear)|(w|linear|fc)_?[qkv]|[uw]_omega)([._/]|$)/i,
-    note('attention', '注意力层'),
+    'attention',
   ],
-  [/layer_?norm|(^|[._/])(ln|norm)\d*([._/]|$)/i, note('LayerNorm', ' LayerNorm 层')],
+  [/layer_?norm|(^|[._/])(ln|norm)\d*([._/]|$)/i, 'layerNorm'],
+  [/batch_?norm|(running|moving)_mean|(^|[._/])(bn\d*|gamma)([._/]|$)/i, 'normalisation'],
+  [/(^|[._/])(conv|cnn|idcnn)/i, 'convolution'],
+  [/highway/i, 'highway'],
+  [/w_[ifo]_diag/i, 'peepholes'],
+  [/weight_hr|weight_ho|cell\/projection/, 'projection'],
+  [/coupled.*\/W_0$/i, 'coupledCell'],
+  [/opaque_kernel/, 'packedWeights'],
   [
-    /batch_?norm|(running|moving)_mean|(^|[._/])(bn\d*|gamma)([._/]|$)/i,
-    note('a normalisation layer', '归一化层'),
+    /(^|[._/])([hc]_?0|(init(ial)?|start)_?(state|hidden|cell|[hc])|(hidden|cell|state|[hc])_?init)(_\w+)?$/i,
+    'initialState',
   ],
-  [/(^|[._/])(conv|cnn|idcnn)/i, note('a convolution', '卷积层')],
-  [/highway/i, note('a highway layer', ' Highway 层')],
-  [/w_[ifo]_diag/i, note('an LSTM with diagonal peepholes', '带对角窥孔的 LSTM')],
-  [/weight_hr|weight_ho|cell\/projection/, note('an LSTM with a projection', '带投影的 LSTM')],
-  [/coupled.*\/W_0$/i, note("TensorFlow's own coupled-gate cell", ' TensorFlow 自带的耦合门单元')],
-  [/opaque_kernel/, note("cuDNN's packed weights", ' cuDNN 打包权重')],
 ];
 
 /** Throws if the name of a tensor, a layer or an operator implies something that no backend runs. */
 export function refuseUnsupported(name: string, shownAs = name): void {
   const layer = UNSUPPORTED.find(([pattern]) => pattern.test(name))?.[1];
-  if (layer) throw unsupportedLayer(shownAs, layer);
+  if (layer) throw unsupported(shownAs, layer);
 }

@@ -20,7 +20,10 @@ export function foldConstant(node: GraphNode, inputs: (Tensor | undefined)[]): T
     case 'Cast':
       return data;
     case 'Transpose':
-      return transposed(data, node.has('perm') ? node.integers('perm') : [...shape.keys()].reverse());
+      return transposed(
+        data,
+        node.attributes.includes('perm') ? node.integers('perm') : [...shape.keys()].reverse(),
+      );
     case 'Unsqueeze':
       return reshaped(
         integers('axes', 1)

@@ -1,6 +1,7 @@
+import type { Problem } from '../../errors.ts';
 import { LIMITS } from '../../model/model.ts';
 import type { Contents } from '../containers/contents.ts';
-import { ImportError, type Note, note, unsupportedLayer } from '../notes.ts';
+import { importProblems, unsupported } from '../problems.ts';
 import type { Tensor } from '../tensor.ts';
 import { familyOf, type FoundCell, findCells } from './cells.ts';
 import { type FoundDense, findDense } from './dense.ts';
@@ -14,7 +15,7 @@ export interface Structure {
   dense: FoundDense[];
   crf?: FoundCrf;
   unused: Tensor[];
-  warnings: Note[];
+  warnings: Problem[];
 }
 
 export interface FoundCrf {
@@ -32,19 +33,15 @@ const MAX_TENSORS = 2000;
 export function findStructure(contents: Contents): Structure {
   const rest = new Set(weightsOf(contents));
   const take = <T extends Tensor | undefined>(tensor: T): T => (tensor && rest.delete(tensor), tensor);
-  const warnings: Note[] = [];
+  const warnings: Problem[] = [];
 
   const encoder = [...rest].find(({ name }) => TRANSFORMER.test(name));
   if (encoder) refuseUnsupported(encoder.name);
   if (!hasRecurrentLayer(contents)) {
     for (const { name } of rest) if (/opaque_kernel/.test(name)) refuseUnsupported(name);
-    throw new ImportError(
-      'It has no recurrent layer (LSTM or GRU), so it is not a tagger that Zhuanming runs.',
-      '其中没有循环层（LSTM 或 GRU），不是专名能运行的标注模型。',
-    );
+    throw importProblems.error('notRecurrent');
   }
-  if (rest.size > MAX_TENSORS)
-    throw new ImportError('It has too many tensors for a tagger.', '张量过多，不像是标注模型。');
+  if (rest.size > MAX_TENSORS) throw importProblems.error('tooManyTensors');
   for (const { name, shape } of rest)
     refuseUnsupported(shape.length === 1 && /\.weight$/.test(name) ? `${name}.gamma` : name, name);
 
@@ -73,14 +70,7 @@ export function findStructure(contents: Contents): Structure {
   const matrix =
     named ??
     take([...rest].find((tensor) => isSquare(tensor) && [0, 1, 2].includes(tensor.shape[0]! - emissions)));
-  if (matrix && !named) {
-    warnings.push(
-      note(
-        `"${matrix.name}" is taken as the transition matrix, by its shape alone.`,
-        `仅凭形状将“${matrix.name}”视为转移矩阵。`,
-      ),
-    );
-  }
+  if (matrix && !named) warnings.push(importProblems.notice('transitionsByShape', { name: matrix.name }));
 
   const vector = (pattern: RegExp): Tensor | undefined =>
     take(
@@ -135,7 +125,7 @@ function isSquare({ shape }: Tensor): boolean {
   return shape.length === 2 && shape[0] === shape[1] && shape[0]! <= LIMITS.tags + 2;
 }
 
-function layersOf(cells: FoundCell[], warnings: Note[]): FoundCell[][] {
+function layersOf(cells: FoundCell[], warnings: Problem[]): FoundCell[][] {
   const alike = (a: FoundCell, b: FoundCell): boolean =>
     a.cell === b.cell && a.inputs === b.inputs && a.units === b.units;
   const stem = (cell: FoundCell): string => cell.name.replace(DIRECTION_OR_NUMBER, '');
@@ -152,13 +142,7 @@ function layersOf(cells: FoundCell[], warnings: Note[]): FoundCell[][] {
     else if (/bidirectional_rnn\/fw\//.test(own.name))
       layers.push([own, own]); // one cell object, passed twice
     else if (forward[0] && alike(own, forward[0]) && own.inputs !== own.units) {
-      const [first, second] = [own.name, forward[0].name];
-      warnings.push(
-        note(
-          `"${first}" is taken to run forward and "${second}" backward.`,
-          `假定“${first}”正向运行，“${second}”反向运行。`,
-        ),
-      );
+      warnings.push(importProblems.notice('directionsByOrder', { first: own.name, second: forward[0].name }));
       layers.push([own, forward.shift()!]);
     } else layers.push([own]);
   }
@@ -166,11 +150,7 @@ function layersOf(cells: FoundCell[], warnings: Note[]): FoundCell[][] {
   const stray =
     backward[0] ??
     layers.find((layer, l) => l > 0 && !widthsOf(layers[l - 1]!).includes(layer[0]!.inputs))?.[0];
-  if (stray)
-    throw unsupportedLayer(
-      stray.name,
-      note('a recurrent layer outside one simple stack', '不在同一堆叠中的循环层'),
-    );
+  if (stray) throw unsupported(stray.name, 'branching');
   return layers;
 }
 
@@ -190,13 +170,6 @@ function embeddingsOf(tensors: Tensor[], first: FoundCell): Tensor[] {
     ({ shape }) => shape[0] === 4 && shape[1]! + largest!.shape[1]! === first.inputs,
   );
   if (boundaries) return [largest!, boundaries];
-  if (others[0])
-    throw unsupportedLayer(
-      others[0].name,
-      note('an input other than tokens and word boundaries', '字词与词边界以外的输入'),
-    );
-  throw new ImportError(
-    `"${first.name}" reads ${first.inputs} numbers a token, but no embedding has that width. If the embedding was saved apart, add its file.`,
-    `“${first.name}”的输入宽度为 ${first.inputs}，但没有这一宽度的嵌入表。如果嵌入表另行保存，请一并添加。`,
-  );
+  if (others[0]) throw unsupported(others[0].name, 'otherInput');
+  throw importProblems.error('noEmbedding', { name: first.name, width: first.inputs });
 }

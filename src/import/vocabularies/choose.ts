@@ -1,7 +1,7 @@
 import type { Contents } from '../containers/contents.ts';
 import type { Structure } from '../conventions/structure.ts';
 import { layTags, type TagLayout } from '../conventions/tag-layout.ts';
-import { ImportError } from '../notes.ts';
+import { importProblems } from '../problems.ts';
 import { assumed, type Decisions, inferred, type Proposal, read } from '../settings.ts';
 import { listTable, type Table } from './table.ts';
 import { pastedTables } from './text.ts';
@@ -27,6 +27,8 @@ function namedAsTags({ name }: Table): boolean {
   return /tag|label|class/i.test(name.replace(/^[^:]*\//, '').replace(/^.*:(?=.*[a-z])/i, ''));
 }
 
+const plainFirst = (a: Table, b: Table): number => Number(a.extended ?? 0) - Number(b.extended ?? 0);
+
 /** Tables that could be meant as the vocabulary, whether or not they fit. */
 export function vocabularyCandidates(tables: Table[]): Table[] {
   return tables.filter((table) => !mostlyTags(table) && !(namedAsTags(table) && table.span < 300));
@@ -41,27 +43,32 @@ export function chooseVocabulary(
   const isNamed = ({ name }: Table): boolean => /vocab|word|char|token|dic/i.test(name);
   const fits = (table: Table): boolean =>
     table.loose
-      ? table.span <= rows && rows - table.span <= MAX_RESERVED
+      ? table.span <= rows && rows - table.span <= (table.extended ? 0 : MAX_RESERVED)
       : table.span <= rows + Number(table.numbered) &&
         table.span >= rows * (isNamed(table) ? 0.02 : table.numbered ? 0.2 : 0.8);
   const gap = (table: Table): number => Math.max(1, rows - table.span);
   const best = (all: Table[]): Table[] =>
     vocabularyCandidates(all)
       .filter(fits)
-      .sort((a, b) => gap(a) - gap(b) || b.ids.size - a.ids.size || Number(b.numbered) - Number(a.numbered));
+      .sort(
+        (a, b) =>
+          plainFirst(a, b) ||
+          gap(a) - gap(b) ||
+          b.ids.size - a.ids.size ||
+          Number(b.numbered) - Number(a.numbered),
+      );
 
   const { vocabulary: chosen } = decisions.chosen;
   const saved = best(tables.saved);
   const fitting = saved.length > 0 ? saved : best(tables.rebuilt());
   const byName = (all: Table[]): Table | undefined => all.find(({ name }) => name === chosen);
   const table = chosen === undefined ? fitting[0] : (byName(tables.saved) ?? byName(tables.rebuilt()));
-  if (!table && chosen !== undefined)
-    throw new ImportError(`There is no table "${chosen}" in the files.`, `文件中没有名为“${chosen}”的表。`);
+  if (!table && chosen !== undefined) throw importProblems.error('noSuchTable', { name: chosen });
   if (!table) return undefined;
 
   const { size } = table.ids;
   const close = Math.abs(rows - table.span) <= MAX_RESERVED;
-  const proposal = table.rebuilt
+  const proposal = table.corpus
     ? assumed(
         table.name,
         `Rebuilt from the corpus: ${size} tokens for the embedding's ${rows} rows. Their order is a guess.`,
@@ -74,20 +81,20 @@ export function chooseVocabulary(
       );
   decisions.decide(
     'vocabulary',
-    proposal,
+    { ...proposal, corpus: table.corpus },
     fitting.map(({ name }) => name),
   );
+
+  // Rows that no token reaches are the one sign of a vocabulary that was left by another run.
+  if (!close && chosen === undefined)
+    throw importProblems.error('shortVocabulary', { name: table.name, ids: table.span, rows });
 
   const first = decideFirstId(table, rows, decisions);
   const ids = new Map(
     [...table.ids].flatMap(([token, id]) => (id + first <= rows ? [[token, id + first] as const] : [])),
   );
-  if (ids.size < size) {
-    decisions.warn(
-      `${size - ids.size} tokens lie past the embedding's last row, and count as unknown.`,
-      `有 ${size - ids.size} 个词条超出嵌入表的范围，按未登录字处理。`,
-    );
-  }
+  if (ids.size < size)
+    decisions.warnings.push(importProblems.notice('tokensPastRows', { count: size - ids.size }));
   return ids;
 }
 
@@ -128,6 +135,7 @@ export function chooseTags(
       ),
     ).sort(
       (a, b) =>
+        plainFirst(a.table, b.table) ||
         b.table.span - a.table.span ||
         Number(mostlyTags(b.table)) - Number(mostlyTags(a.table)) ||
         Number(b.table.numbered) - Number(a.table.numbered),
@@ -144,19 +152,16 @@ export function chooseTags(
     const [fitting] = lay(given);
     if (fitting) return fitting.layout;
     const { span = 0, ids, numbered } = given[0] ?? {};
-    if (!numbered && ids && ids.size < span)
-      throw new ImportError('A tag is listed twice.', '有标签重复出现。');
-    throw new ImportError(
-      `Expected ${emissions} tags, got ${span}.`,
-      `应有 ${emissions} 个标签，实为 ${span} 个。`,
-    );
+    if (!numbered && ids && ids.size < span) throw importProblems.error('repeatedTag');
+    throw importProblems.error('tagCount', { expected: emissions, actual: span });
   }
 
   const saved = likely(tables.saved);
   const classic = isTutorial(structure, framework, vocabulary)
     ? lay([listTable('', TUTORIAL_TAGS[framework])])
     : [];
-  const found = saved.length > 0 ? saved : [...classic, ...likely(tables.rebuilt())];
+  // A saved list that does not fit shows that the files come from different runs, so nothing is guessed.
+  const found = saved.length > 0 || savedTags(tables) ? saved : [...classic, ...likely(tables.rebuilt())];
   if (!found[0]) return undefined;
   const { table, layout } = found[0];
   const simple = (one: Table): string =>
@@ -168,14 +173,19 @@ export function chooseTags(
       : listed(one);
   decisions.decide(
     'tags',
-    proposeTags(table, simple(table)),
+    { ...proposeTags(table, simple(table)), corpus: table.corpus },
     found.map((other) => simple(other.table)),
   );
   return layout;
 }
 
-function proposeTags({ name, rebuilt }: Table, value: string): Proposal {
-  if (rebuilt)
+/** A table in the files that is plainly a list of tags, whether or not it fits. */
+export function savedTags({ saved }: Tables): Table | undefined {
+  return saved.find((table) => !table.loose && mostlyTags(table) && namedAsTags(table));
+}
+
+function proposeTags({ name, corpus }: Table, value: string): Proposal {
+  if (corpus)
     return assumed(value, `Rebuilt as ${name}. Their order is a guess.`, `由 ${name} 重建，顺序只是推测。`);
   if (name) return read(value, `From ${name}.`, `来自 ${name}。`);
   return assumed(

@@ -2,6 +2,15 @@ import { conllLayout, fieldsOf } from '../../formats/read/labels/conll.ts';
 import { labelledTextsIn } from '../../formats/read/text-file.ts';
 import { listTable, type Table } from './table.ts';
 
+/** What training scripts add to the tokens and tags that they counted. */
+const APPENDED = [
+  ['<unk>', '<pad>'],
+  ['<unk>', '<pad>', '<start>', '<end>'],
+  ['<pad>'],
+  ['<pad>', '<start>', '<end>'],
+];
+const PREPENDED = [['<pad>'], ['<pad>', '<unk>'], ['<pad>', '<start>', '<end>']];
+
 /** The tables that a training script could have built from this corpus, in each of the usual orders. */
 export function tablesFromCorpus(text: string, file: string): Table[] {
   const columns = columnsOf(text, file);
@@ -14,11 +23,20 @@ export function tablesFromCorpus(text: string, file: string): Table[] {
       'by-frequency': seen.toSorted((a, b) => counts.get(b)! - counts.get(a)!),
       sorted: seen.toSorted(),
     };
-    return Object.entries(orders).map(([order, names]) => ({
-      ...listTable(`${file}:${column}.${order}`, names),
+    const rebuilt = (label: string, names: string[], extended = false): Table => ({
+      ...listTable(`${file}:${column}.${label}`, names),
       loose: true,
-      rebuilt: true,
-    }));
+      corpus: file,
+      extended,
+    });
+    return Object.entries(orders).flatMap(([order, names]) => [
+      rebuilt(order, names),
+      ...APPENDED.map((reserved) => rebuilt(`${order}+${reserved.join('')}`, [...names, ...reserved], true)),
+      // Tokens move by the setting `firstId` instead.
+      ...(seen.includes('O') ? PREPENDED : []).map((reserved) =>
+        rebuilt(`${reserved.join('')}+${order}`, [...reserved, ...names], true),
+      ),
+    ]);
   });
 }
 

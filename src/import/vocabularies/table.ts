@@ -9,8 +9,10 @@ export interface Table {
   numbered: boolean;
   /** Whether it may be anything at all, as a list in source code may, so that only a close fit counts. */
   loose?: boolean;
-  /** Whether it was counted from a corpus. */
-  rebuilt?: boolean;
+  /** The corpus that it was counted from. */
+  corpus?: string;
+  /** Whether reserved names such as <pad> were added to what was counted. */
+  extended?: boolean;
 }
 
 const MAX_TABLES = 200;
