@@ -24,7 +24,17 @@ const packagedPaths: PluginOption = {
       .replace(/(new URL\("\.\/\w+\.worker)\.ts"/g, '$1.js"'),
 };
 
-const LIBRARY_ENTRIES = ['node', 'core', 'files', 'scoring', 'import', 'browser.worker', 'node.worker'];
+const LIBRARY_ENTRIES = [
+  'node',
+  'core',
+  'files',
+  'scoring',
+  'import',
+  'train',
+  'node-train',
+  'browser.worker',
+  'node.worker',
+];
 
 const library: UserConfig = {
   plugins: [enginePlugins(), packagedPaths],

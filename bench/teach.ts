@@ -12,6 +12,8 @@ import { Engine } from '../src/engine/engine.ts';
 import { readModel } from '../src/model/file.ts';
 import type { Model } from '../src/model/model.ts';
 import { Scorer } from '../src/scoring/score.ts';
+import { mapTypes, parseTypeMap } from '../src/scoring/type-map.ts';
+import { overlaps, sameRange } from '../src/text/ranges.ts';
 import type { TrainingText } from '../src/train/data/sentences.ts';
 import { trainModel } from '../src/train/index.ts';
 import type { RunRequest } from '../src/train/plan.ts';
@@ -99,82 +101,43 @@ async function tune(train: readonly TrainingText[], more: Partial<RunRequest> = 
   };
 }
 
-const nameOf = ({ text }: Labelled, { start, end }: Span): string => [...text].slice(start, end).join('');
-const isAt = (place: Span) => (span: Span) => span.start < place.end && place.start < span.end;
-const isSame = (a: Span) => (b: Span) => a.start === b.start && a.end === b.end && a.type === b.type;
+const TYPE_MAP = parseTypeMap(readFileSync(join(corpora, 'types.json'), 'utf8'), 'types.json');
+const CORRECTIONS = 5;
 
 /**
- * Corrects one mistake each on a handful of names, and counts how many of the same mistake go from other sentences.
- * The names are the starting model's commonest misses, or false finds, in CLUENER's dev file and Weibo's.
+ * Corrects each of the starting model's commonest misses, or false finds, in one sentence of web news and
+ * Wikipedia, and counts how many of the same mistakes go from the other sentences.
  */
 async function corrections(kind: 'added' | 'removed'): Promise<string> {
-  const types: Record<string, string> = {
-    name: 'PER',
-    company: 'ORG',
-    organization: 'ORG',
-    'PER.NAM': 'PER',
-    'LOC.NAM': 'LOC',
-  };
-  const texts = [
-    ...corpus('cluener/dev'),
-    ...corpus('weibo/dev'),
-    ...corpus('uner-simplified/dev'),
-    ...corpus('cluener/train').slice(0, 1500),
-  ];
+  const texts = [...corpus('cluener/dev'), ...corpus('uner-simplified/dev')];
   const found = await tag(base, texts);
-  const mistakes = texts.flatMap((text, i) => {
-    const missed = text.spans
-      .filter((span) => types[span.type] && !found[i]!.some(isAt(span)))
-      .map((span) => ({ ...span, type: types[span.type]! }));
-    const spans =
-      kind === 'added'
-        ? missed
-        : found[i]!.filter(
-            (span) =>
-              !text.spans.some(isAt(span)) ||
-              ['game', 'movie', 'book'].includes(
-                text.spans.find((gold) => gold.start === span.start && gold.end === span.end)?.type ?? '',
-              ),
-          );
-    return spans
-      .map((span) => ({ text, span, name: nameOf(text, span) }))
-      .filter(({ name }) => name.length > 1);
+  const byName = new Map<string, { text: string; span: Span }[]>();
+  texts.forEach(({ text, spans }, i) => {
+    const [gold, own] = [mapTypes(spans, TYPE_MAP), found[i]!];
+    const [these, those] = kind === 'added' ? [gold, own] : [own, gold];
+    for (const span of these.filter((one) => !those.some((other) => overlaps(one, other)))) {
+      const name = [...text].slice(span.start, span.end).join('');
+      const known = byName.get(name) ?? [];
+      if (name.length > 1 && known.at(-1)?.text !== text) byName.set(name, [...known, { text, span }]);
+    }
   });
-  const isInNews = (
-    (news) => (name: string) =>
-      news.includes(name)
-  )(
-    corpus('msra/dev')
-      .map(({ text }) => text)
-      .join(),
-  );
-  const groups = [...new Set(mistakes.map(({ name }) => name))]
-    .filter((name) => !isInNews(name))
-    .map((name) => mistakes.filter((mistake) => mistake.name === name))
-    .sort((a, b) => b.length - a.length)
-    .slice(0, 5);
+  const groups = [...byName].sort(([, a], [, b]) => b.length - a.length).slice(0, CORRECTIONS);
   const { model, summary } = await tune(
-    groups.map(([first]) => ({
-      text: first!.text.text,
+    groups.map(([, [first]]) => ({
+      text: first!.text,
       spans: [{ ...first!.span, type: kind === 'added' ? first!.span.type : null }],
       partial: true,
     })),
   );
-  const others = groups.flatMap(([first, ...rest]) => rest.filter(({ text }) => text !== first!.text));
-  const after = await tag(
-    model,
-    others.map(({ text }) => text),
-  );
+  const others = groups.flatMap(([, mistakes]) => mistakes.slice(1));
+  const after = await tag(model, others);
   const mended = others.filter(({ span }, i) =>
-    kind === 'added' ? after[i]!.some(isSame(span)) : !after[i]!.some(isAt(span)),
+    kind === 'added'
+      ? after[i]!.some((other) => sameRange(span, other) && span.type === other.type)
+      : !after[i]!.some((other) => overlaps(span, other)),
   );
-  if (process.env.V)
-    console.log(
-      groups
-        .map((g) => g[0]!.name + g.length + ':' + mended.filter((m) => m.name === g[0]!.name).length)
-        .join(' '),
-    );
-  return `${summary}; ${mended.length} of the same ${others.length} mistakes mended in other sentences; ${await elsewhere(model)}`;
+  const names = groups.map(([name]) => name).join(' ');
+  return `${names}; ${summary}; ${mended.length} of ${others.length} mended elsewhere; ${await elsewhere(model)}`;
 }
 
 async function onResumes(model: Model, name = 'resume/dev'): Promise<string> {
@@ -186,7 +149,7 @@ async function onResumes(model: Model, name = 'resume/dev'): Promise<string> {
 /** The gold labels stand in for the user, who retrains at each count. */
 async function labelling(order: 'queue' | 'random'): Promise<string> {
   const pool = corpus('resume/train');
-  const mixed = shuffled([...pool.keys()], seededRandom(Number(process.env.SEED ?? 1)));
+  const mixed = shuffled([...pool.keys()], seededRandom(1));
   const backend = await createWasmBackend();
   const checked = new Set<number>();
   const lines = [];
@@ -206,7 +169,6 @@ async function labelling(order: 'queue' | 'random'): Promise<string> {
     ));
     const characters = [...checked].reduce((sum, index) => sum + pool[index]!.text.length, 0);
     lines.push(`\n  ${count} sentences, ${characters} characters: ${await onResumes(model)}`);
-    if (process.env.V) console.log(lines.at(-1));
   }
   return `${lines.join('')}\n  ${await elsewhere(model)}`;
 }

@@ -4,36 +4,31 @@ import { readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
 import type { BackendChoice } from '../backends/select.ts';
 import { messageOf } from '../errors.ts';
-import { readLabelled } from '../formats/labelled/index.ts';
-import { parseOptionsFor } from '../formats/labelled/tokens.ts';
-import { writeModel } from '../model/file.ts';
-import { mapTypes, parseTypeMap } from '../scoring/type-map.ts';
+import { nodePlatform } from '../library/node-platform.ts';
 import { fetchModel } from '../library/platform.ts';
+import { writeModel } from '../model/file.ts';
+import { parseTypeMap } from '../scoring/type-map.ts';
 import { readCheckpoint } from '../train/checkpoint.ts';
+import { readTrainingFiles } from '../train/data/files.ts';
 import { divergenceOf, trainModel } from '../train/index.ts';
 import type { RunRequest } from '../train/plan.ts';
 import type { Run } from '../train/run.ts';
 import type { Architecture, Settings } from '../train/settings.ts';
 import { readWord2vec } from '../train/start/word2vec.ts';
-import { readWhole, totalBytes } from './input.ts';
+import { labelledPaths, readWhole, totalBytes } from './input.ts';
 import { Inputs } from './output.ts';
-import { nodePlatform } from '../library/node-platform.ts';
+import { type InputFlags, printNotice, readOptionsOf } from './passages.ts';
 import { withRemedy } from './remedies/index.ts';
 import { readSettings } from './tagging.ts';
 import { harmless, warn } from './terminal.ts';
 import { TrainingLog } from './train-log.ts';
 import { describeReport } from './train-report.ts';
 
-/** What decides the result, and so must be the same for a run to resume. */
-interface Recipe extends Partial<Settings & Architecture> {
+export interface TrainOptions extends Partial<Settings & Architecture>, InputFlags {
   from?: string;
   embeddings?: string;
-  encoding?: string;
   corrections?: boolean;
   onlyMyTypes?: boolean;
-}
-
-export interface TrainOptions extends Recipe {
   output: string;
   dev?: string;
   types?: string;
@@ -43,11 +38,24 @@ export interface TrainOptions extends Recipe {
   restart?: boolean;
 }
 
+/** The other options must be the same for a run to resume. So must the contents of the files. */
+const OUTSIDE_THE_RECIPE = ['output', 'dev', 'types', 'backend', 'float32', 'tensorboard', 'restart'];
+
 export async function runJob(path: string, options: TrainOptions): Promise<void> {
-  const inputs = await Inputs.of([path, options.dev, options.types, options.embeddings, options.from]);
+  const paths = {
+    train: await labelledPaths([path], options.encoding),
+    dev: options.dev === undefined ? undefined : await labelledPaths([options.dev], options.encoding),
+  };
+  const inputs = await Inputs.of([
+    ...paths.train,
+    ...(paths.dev ?? []),
+    options.types,
+    options.embeddings,
+    options.from,
+  ]);
   const output = await inputs.output(options.output);
   const checkpoint = await inputs.output(`${options.output}.checkpoint`);
-  const start = await startOf(path, checkpoint.path, options);
+  const start = await startOf(paths, checkpoint.path, options);
 
   const log = new TrainingLog(options.tensorboard);
   const pause = new AbortController();
@@ -79,16 +87,21 @@ export async function runJob(path: string, options: TrainOptions): Promise<void>
 }
 
 /** The unfinished run of this very command, or the request for a new one. */
-async function startOf(path: string, checkpoint: string, options: TrainOptions): Promise<Run | RunRequest> {
-  const { output, dev, types, backend: _, tensorboard: __, restart, float32, ...recipe } = options;
-  const { from, embeddings, encoding } = recipe;
-  const files = { train: await readWhole(path), dev: dev === undefined ? undefined : await readWhole(dev) };
+async function startOf(
+  paths: { train: string[]; dev?: string[] },
+  checkpoint: string,
+  options: TrainOptions,
+): Promise<Run | RunRequest> {
+  const { output, types, restart, float32, from, embeddings } = options;
+  const recipe = Object.entries(options).filter(([name]) => !OUTSIDE_THE_RECIPE.includes(name));
+  const read = (list: string[]) =>
+    Promise.all(list.map(async (name) => ({ name, bytes: await readWhole(name) })));
+  const files = { train: await read(paths.train), dev: paths.dev && (await read(paths.dev)) };
   const typeMap = types === undefined ? undefined : await readSettings(types);
   const base = from === undefined ? undefined : await fetchModel(nodePlatform, from);
   const source = digest(
-    JSON.stringify([Object.entries(recipe).sort(), typeMap, files.train.length]),
-    files.train,
-    files.dev ?? '',
+    JSON.stringify([recipe.sort(), typeMap, ...files.train.map(({ bytes }) => bytes.length)]),
+    ...[...files.train, ...(files.dev ?? [])].map(({ bytes }) => bytes),
   );
   const baseSource = base && digest(writeModel(base));
 
@@ -105,22 +118,25 @@ async function startOf(path: string, checkpoint: string, options: TrainOptions):
     return { ...unfinished, plan: { ...unfinished.plan, float32 } };
   }
 
-  const renames = typeMap === undefined ? undefined : parseTypeMap(typeMap, types!);
-  const read = (bytes: Uint8Array, name: string) =>
-    readLabelled(bytes, name, { encoding, ...(base && parseOptionsFor(base)) }).map(({ text, spans }) => ({
-      text,
-      spans: mapTypes(spans, renames),
-    }));
+  const texts = await readTrainingFiles(
+    {
+      ...files,
+      base,
+      corrections: options.corrections,
+      typeMap: typeMap === undefined ? undefined : parseTypeMap(typeMap, types!),
+      readOptions: readOptionsOf(options),
+    },
+    printNotice,
+  );
   if (embeddings !== undefined) await totalBytes([embeddings]); // names a missing file
   return {
     name: parse(output).name,
-    train: read(files.train, path),
-    dev: files.dev && read(files.dev, dev!),
+    ...texts,
     base,
     embeddings:
       embeddings === undefined ? undefined : await readWord2vec(createReadStream(embeddings), embeddings),
-    options: recipe,
-    onlyMyTypes: recipe.onlyMyTypes,
+    options,
+    onlyMyTypes: options.onlyMyTypes,
     float32,
     source,
     baseSource,

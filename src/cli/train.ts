@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { BACKEND_NAMES } from '../backends/backend.ts';
 import { DEFAULT_ARCHITECTURE, type NumericOption, rangeProblem, SCHEMES } from '../train/settings.ts';
-import { parseEncoding } from './passages.ts';
+import { withInputOptions } from './passages.ts';
 import type { TrainOptions } from './train-job.ts';
 
 function numeric(flags: string, description: string): Option {
@@ -19,7 +19,7 @@ export function register(program: Command): void {
   const command = program
     .command('train')
     .description('train a model on labelled text, or fine-tune one; repeat the command to resume it')
-    .argument('<train>', 'JSON spans, CoNLL columns, word/tag text or words between spaces')
+    .argument('<train>', 'a labelled file, or a folder of them')
     .requiredOption('-o, --output <model>', 'the model file to write when the run ends')
     .option(
       '--dev <file>',
@@ -33,16 +33,12 @@ export function register(program: Command): void {
     .option('--only-my-types', 'drop the types of --from that TRAIN does not use')
     .option('--float32', 'write the weights in full, and not as int8')
     .option('--types <map.json>', 'renames types, as in {"PER": ["nr", "name"]}; others count as no entity')
-    .option(
-      '--encoding <name>',
-      "the labelled files' encoding, if not UTF-8: gb18030, big5, …",
-      parseEncoding,
-    )
     .addOption(
       new Option('--backend <name>', 'where it runs').choices(['auto', ...BACKEND_NAMES]).default('auto'),
     )
     .option('--tensorboard <dir>', 'also write the losses and scores as TensorBoard events')
-    .option('--restart', 'discard an unfinished run instead of resuming it')
+    .option('--restart', 'discard an unfinished run instead of resuming it');
+  withInputOptions(command.optionsGroup('Reading the labelled files:'))
     .optionsGroup('Learning (the defaults follow the size of TRAIN, and --from):')
     .addOption(numeric('--epochs <n>', 'passes over the text'))
     .addOption(numeric('--batch-size <n>', 'sentences a step'))

@@ -13,6 +13,7 @@ import { noticesOf, planRun, type RunRequest } from './plan.ts';
 import { problems } from './problems.ts';
 import { resultOf, type TrainedModel } from './result.ts';
 import type { Run } from './run.ts';
+import { lowerRate } from './settings.ts';
 
 export interface TrainingOptions extends Pick<LoopOptions, 'signal' | 'finishNow' | 'onProgress'> {
   backend?: BackendChoice;
@@ -74,6 +75,5 @@ export async function trainModel(
 
 /** The error for a run that diverged, with a rate to try next. */
 export function divergenceOf({ plan }: Pick<Run, 'plan'>): Error {
-  const lowerRate = Number(Math.min(plan.settings.rate / 10, 0.005).toPrecision(2));
-  return problems.error('diverged', { lowerRate });
+  return problems.error('diverged', { lowerRate: lowerRate(plan.settings) });
 }

@@ -55,7 +55,11 @@ export async function planRun(request: RunRequest): Promise<Run> {
   const { train, dev } = request.dev
     ? { train: all, dev: trainingSentences(request.dev).sentences }
     : holdOut(all, seed);
-  if (!all.some(({ spans }) => spans.some(({ type }) => isTuning || type !== null)))
+  if (
+    !all.some(
+      ({ spans, checked }) => (isTuning && checked) || spans.some(({ type }) => isTuning || type !== null),
+    )
+  )
     throw problems.error('nothingToLearn');
   if (!isTuning && all.every(({ partial }) => partial)) throw problems.error('correctionsNeedModel');
   if (request.dev && dev.length === 0) throw problems.error('emptyDev');

@@ -58,6 +58,11 @@ export function passesAnEpoch(sentences: number, { batchSize }: Settings): numbe
   return Math.ceil(FEWEST_STEPS_AN_EPOCH / Math.ceil(sentences / batchSize));
 }
 
+/** The rate to try after a run diverged. */
+export function lowerRate({ rate }: Settings): number {
+  return Number(Math.min(rate / 10, 0.005).toPrecision(2));
+}
+
 export type NumericOption = Exclude<keyof (Settings & Architecture), 'scheme'>;
 
 export const RANGES: Record<NumericOption, { min: number; max: number; whole: boolean }> = {

@@ -78,6 +78,39 @@ describe('zhuanming train', () => {
       expect(read('drugs.safetensors').length).toBeGreaterThan(int8.length);
     });
 
+    it("learns from the page's export with --corrections: its corrections and rejections, and none of the model's guesses", async () => {
+      const { cwd, run, read } = await folderWithBase();
+      const entity = (start, end, type, source) => ({ start, end, type, source });
+      const records = [
+        {
+          text: '王芳吃了青霉素。',
+          entities: [entity(0, 2, 'GUESS', 'model'), entity(4, 7, 'DRUG', 'user')],
+        },
+        { text: '成都有3所大学。', entities: [], rejected: [{ start: 0, end: 2 }] },
+        { text: '布洛芬卖完了。', entities: [entity(0, 3, 'DRUG', 'user')], checked: [[0, 7]] },
+        ...toyCorpus(40)
+          .filter(({ text }) => !text.includes('成都'))
+          .map(({ text }) => ({ text, entities: [] })),
+      ];
+      writeFileSync(join(cwd, 'drugs.jsonl'), records.map((record) => JSON.stringify(record)).join('\n'));
+      const { stdout } = await run(...TUNE, '--corrections');
+      expect(stdout).toMatch(/^Wrote drugs.safetensors: 3 of 3 labels learnt\n/);
+      expect(stdout).not.toContain('F1');
+      const tagged = await zhuanming(['tag', '--model', 'drugs.safetensors'], {
+        cwd,
+        input: '王芳吃了青霉素。李明明天去杭州。',
+      });
+      expect(JSON.parse(tagged.stdout).entities.map(({ type }) => type)).toEqual([
+        'PER',
+        'DRUG',
+        'PER',
+        'LOC',
+      ]);
+
+      await run(...TUNE, '--corrections', '--only-my-types');
+      expect(readModel(read('drugs.safetensors')).tags).toEqual(['O', 'B-DRUG', 'I-DRUG']);
+    });
+
     it('never writes over it', async () => {
       const { run, read } = await folderWithBase();
       const before = read('toy.safetensors');

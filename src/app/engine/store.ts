@@ -116,7 +116,7 @@ export async function withOtherModel<Result>(
   }).finally(() => other.close());
 }
 
-async function fileOf(
+export async function fileOf(
   source: PageModelSource,
   onProgress?: Parameters<typeof downloadModel>[1],
 ): Promise<Blob> {

@@ -2,27 +2,16 @@ import type { ReactNode } from 'react';
 import { currentModelBytes, type ModelInfo, useEngine } from '../engine/store.ts';
 import { defineMessages } from '../i18n/index.ts';
 import { takeFiles } from '../ui/files.ts';
-import {
-  Button,
-  download,
-  FileButton,
-  formatCount,
-  formatMegabytes,
-  Icon,
-  Row,
-  Section,
-  TypeChip,
-} from '../ui/index.ts';
+import { Button, download, FileButton, formatCount, Row, Section, TypeChip } from '../ui/index.ts';
 import styles from './ModelPanel.module.css';
-import { BUNDLED, choose, removeModel, useModels } from './store.ts';
+import { ModelList } from './ModelList.tsx';
+import { nameOfModel, useModels, WORDS } from './store.ts';
 
 const CELLS = { lstm: 'LSTM', gru: 'GRU', gruResetBefore: 'GRU', coupledLstm: 'CIFG-LSTM' };
 
 const useMessages = defineMessages({
   en: {
     forEntities: 'For entities',
-    bundled: 'bundled',
-    remove: (name: string) => `Remove ${name}`,
     load: 'Load weights…',
     save: 'Save this model',
     hint: 'Or drop a model file, or a checkpoint with its vocabulary, anywhere on the page.',
@@ -40,8 +29,6 @@ const useMessages = defineMessages({
   },
   zh: {
     forEntities: '实体模型',
-    bundled: '内置',
-    remove: (name) => `移除 ${name}`,
     load: '加载权重…',
     save: '保存当前模型',
     hint: '也可以把模型文件，或检查点及其词表，拖到页面任意位置。',
@@ -53,41 +40,6 @@ const useMessages = defineMessages({
     tags: (count) => `${count} 个标签`,
   },
 });
-
-function Choices(): ReactNode {
-  const t = useMessages();
-  const models = useModels((state) => state.models);
-  const { view, chosen } = useModels((state) => state.wanted ?? state);
-  const choices = [{ id: BUNDLED, name: BUNDLED, file: undefined }, ...models];
-  return (
-    <div role="group" aria-label={t.forEntities}>
-      {choices.map(({ id, name, file }) => (
-        <div key={id} className={styles.choice}>
-          <label>
-            <input
-              type="radio"
-              name="model"
-              checked={view === 'entities' && id === chosen}
-              onChange={() => choose({ view: 'entities', chosen: id })}
-            />
-            <span>{name}</span>
-            <small>{file ? formatMegabytes(file.size) : t.bundled}</small>
-          </label>
-          {file && (
-            <Button
-              variant="quiet"
-              aria-label={t.remove(name)}
-              title={t.remove(name)}
-              onClick={() => removeModel(id)}
-            >
-              <Icon name="trash" />
-            </Button>
-          )}
-        </div>
-      ))}
-    </div>
-  );
-}
 
 function Shape({ model }: { model: ModelInfo }): ReactNode {
   const t = useMessages();
@@ -120,11 +72,12 @@ function Shape({ model }: { model: ModelInfo }): ReactNode {
 export function ModelPanel(): ReactNode {
   const t = useMessages();
   const model = useEngine((state) => state.model);
-  const save = async (): Promise<void> => download(`${model!.name}.safetensors`, await currentModelBytes());
+  const name = useModels((state) => (state.view === 'entities' ? nameOfModel(state.chosen, state) : WORDS));
+  const save = async (): Promise<void> => download(`${name}.safetensors`, await currentModelBytes());
   return (
     <>
       <Section title={t.forEntities}>
-        <Choices />
+        <ModelList label={t.forEntities} />
         <Row>
           <FileButton multiple onFiles={takeFiles}>
             {t.load}
@@ -137,7 +90,7 @@ export function ModelPanel(): ReactNode {
       </Section>
       {model && (
         <>
-          <Section title={`${t.shape} · ${model.name}`}>
+          <Section title={`${t.shape} · ${name}`}>
             {model.card?.summary && <small>{String(model.card.summary)}</small>}
             <Shape model={model} />
           </Section>

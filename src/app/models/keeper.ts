@@ -1,18 +1,20 @@
 import { protectWork } from '../storage/keeper.ts';
 import { followRecords, keepRecord, keepSetting, recordsOf } from '../storage/records.ts';
-import { useModels } from './store.ts';
+import { BUNDLED, byDate, choose, useModels } from './store.ts';
 
 /** Keeps the user's models, the same in every tab, and this tab's choice among them. */
 export function keepModels(): void {
-  followRecords('model', (records) =>
-    useModels.setState({ models: Array.from(records, ([id, record]) => ({ id, ...record })) }),
-  );
+  followRecords('model', (records) => {
+    useModels.setState({ models: Array.from(records, ([id, record]) => ({ id, ...record })).sort(byDate) });
+    const { chosen } = useModels.getState();
+    if (chosen !== BUNDLED && !records.has(chosen)) void choose({ chosen: BUNDLED });
+  });
   useModels.subscribe(({ models }, before) => {
     if (models === before.models) return;
     const stored = recordsOf('model');
-    for (const { id, name, file } of models) {
+    for (const { id, name, file, added } of models) {
       if (stored.get(id)?.file !== file || stored.get(id)?.name !== name)
-        keepRecord(`model:${id}`, { name, file });
+        keepRecord(`model:${id}`, { name, file, added });
       stored.delete(id);
       protectWork();
     }

@@ -49,15 +49,17 @@ export const PANELS: Record<PanelName, Panel> = {
     button: 'menu',
     load: async () => (await import('../import/ImportPanel.tsx')).ImportPanel,
   },
+  label: {
+    title: { en: 'Label', zh: '标注' },
+    placement: 'full',
+    button: 'menu',
+    load: async () => (await import('../queue/QueuePanel.tsx')).QueuePanel,
+  },
   train: {
     title: { en: 'Train', zh: '训练' },
     placement: 'full',
     button: 'menu',
-    async load() {
-      const { TrainPanel, restoreRun } = await import('../train/TrainPanel.tsx');
-      restoreRun();
-      return TrainPanel;
-    },
+    load: async () => (await import('../train/TrainPanel.tsx')).TrainPanel,
   },
   model: {
     title: { en: 'Model', zh: '模型' },

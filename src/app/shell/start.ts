@@ -50,7 +50,7 @@ export async function start(): Promise<void> {
   await untilOptionsArrive().catch(reportError);
   restoreSettings();
   keepModels();
-  offerUnfinishedTraining();
+  void offerUnfinishedTraining();
 
   const choice = { view: storedSetting('view'), chosen: storedSetting('chosen') };
   const started = startEngine(Object.fromEntries(Object.entries(choice).filter(([, value]) => value)));

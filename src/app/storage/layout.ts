@@ -1,5 +1,5 @@
 import type { Content } from '../../document/editing/document.ts';
-import type { Outcome } from '../../train/loop.ts';
+import type { End } from '../../train/loop.ts';
 
 /** docs/page.md specifies the layout. A change to it needs a new version, and a migration from the old one. */
 export const LAYOUT_VERSION = 2;
@@ -24,8 +24,8 @@ export type StoredText = Pick<Content, 'text' | 'gold' | 'parts'>;
 /** The records that every tab holds in memory, by key. */
 export interface SmallRecords {
   [key: `setting:${string}`]: unknown;
-  [key: `model:${string}`]: { name: string; file: Blob };
-  [key: `training:${string}`]: { checkpoint: Blob; end: Outcome['end']; saved: number };
+  [key: `model:${string}`]: { name: string; file: Blob; added?: number };
+  [key: `training:${string}`]: { checkpoint: Blob; end: End; saved: number };
 }
 
 export interface Records extends SmallRecords {

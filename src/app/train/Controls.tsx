@@ -1,16 +1,24 @@
 import { type ReactNode, useState } from 'react';
-import { adoptModel } from '../models/index.ts';
+import { nameOfModel } from '../models/store.ts';
 import { notify, reportError } from '../ui/alerts.ts';
 import { closePanel } from '../ui/panel.ts';
-import { Button, download, Progress, Row } from '../ui/index.ts';
+import { Button, Progress, Row } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
-import { discardRun, pauseTraining, resumeTraining, stopTraining, useTraining } from './store.ts';
+import {
+  adoptTrained,
+  discardRun,
+  downloadTrained,
+  pauseTraining,
+  resumeTraining,
+  stopTraining,
+  useTraining,
+} from './store.ts';
 import styles from './train.module.css';
 
 /** How the run stands, and what can be done with it. */
 export function Controls(): ReactNode {
   const t = useMessages();
-  const { outline, progress, activity, end, secondsLeft, backend, best } = useTraining();
+  const { outline, progress, activity, end, secondsLeft, backend, trained } = useTraining();
   const [isAsking, setAsking] = useState(false);
   const step = progress?.step ?? 0;
   const epochs = outline?.plan.settings.epochs ?? 0;
@@ -23,8 +31,7 @@ export function Controls(): ReactNode {
   ];
 
   async function adopt(): Promise<void> {
-    await adoptModel(best!, outline!.name);
-    notify(t.adopted(outline!.name));
+    notify(t.adopted(nameOfModel(await adoptTrained())));
     closePanel();
   }
 
@@ -64,19 +71,19 @@ export function Controls(): ReactNode {
               </Button>
             </>
           )}
-          {best && !activity && (
+          {trained && !activity && (
             <>
-              <Button
-                variant={end === 'paused' ? 'plain' : 'primary'}
-                onClick={() => adopt().catch(reportError)}
-              >
+              <Button variant="primary" onClick={() => adopt().catch(reportError)}>
                 {t.use}
               </Button>
-              <Button onClick={() => download(`${outline!.name}.safetensors`, best)}>{t.download}</Button>
+              <Button onClick={downloadTrained}>{t.download}</Button>
             </>
           )}
           {!activity && (
-            <Button variant="quiet" onClick={best || end === 'paused' ? () => setAsking(true) : discardRun}>
+            <Button
+              variant="quiet"
+              onClick={trained || end === 'paused' ? () => setAsking(true) : discardRun}
+            >
               {t.newRun}
             </Button>
           )}

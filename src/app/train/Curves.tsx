@@ -9,10 +9,10 @@ const percent = (share: number): string => (100 * share).toFixed(1);
 /** The loss is drawn on a log scale, down to this power of ten. */
 const LOWEST_POWER = -4;
 
-/** The losses and the dev F1, by epoch. */
+/** The losses by epoch, and the F1 where the dev set is large enough for one. */
 export function Curves({ outline, progress }: Required<Pick<Update, 'outline' | 'progress'>>): ReactNode {
   const t = useMessages();
-  const { counts, plan } = outline;
+  const { counts, plan, hasF1 } = outline;
   const { curve, epochs, before, bestEpoch = -1 } = progress;
   const scores = [...(before ? [{ ...before, step: 0 }] : []), ...epochs];
   const best = epochs[bestEpoch];
@@ -44,38 +44,40 @@ export function Curves({ outline, progress }: Required<Pick<Update, 'outline' | 
           ]}
         />
       </Section>
-      <Section title={t.f1Title}>
-        <Chart
-          label={t.f1Title}
-          epochs={plan.settings.epochs}
-          ticks={f1Ticks.map((y) => ({ y, text: (100 * y).toFixed(0) }))}
-          lines={[
-            {
-              name: scoredOn,
-              tone: 'dev',
-              points: scores.map((score) => ({
-                x: score.step / counts.steps,
-                y: score.f1,
-                text: percent(score.f1),
-                isBest: score === best,
-              })),
-            },
-          ]}
-        >
-          <span className={styles.scores} role="status">
-            {before && (
-              <span>
-                {t.before} <b data-score="before">{percent(before.f1)}</b>
-              </span>
-            )}
-            {best && (
-              <span title={t.precisionAndRecall(percent(best.precision), percent(best.recall))}>
-                {t.best(bestEpoch + 1)} <b data-score="best">{percent(best.f1)}</b>
-              </span>
-            )}
-          </span>
-        </Chart>
-      </Section>
+      {hasF1 && (
+        <Section title={t.f1Title}>
+          <Chart
+            label={t.f1Title}
+            epochs={plan.settings.epochs}
+            ticks={f1Ticks.map((y) => ({ y, text: (100 * y).toFixed(0) }))}
+            lines={[
+              {
+                name: scoredOn,
+                tone: 'dev',
+                points: scores.map((score) => ({
+                  x: score.step / counts.steps,
+                  y: score.f1,
+                  text: percent(score.f1),
+                  isBest: score === best,
+                })),
+              },
+            ]}
+          >
+            <span className={styles.scores} role="status">
+              {before && (
+                <span>
+                  {t.before} <b data-score="before">{percent(before.f1)}</b>
+                </span>
+              )}
+              {best && (
+                <span title={t.precisionAndRecall(percent(best.precision), percent(best.recall))}>
+                  {t.best(bestEpoch + 1)} <b data-score="best">{percent(best.f1)}</b>
+                </span>
+              )}
+            </span>
+          </Chart>
+        </Section>
+      )}
     </>
   );
 }

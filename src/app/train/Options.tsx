@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_ARCHITECTURE, type NumericOption, RANGES, SCHEMES } from '../../train/settings.ts';
-import { Button, FileButton } from '../ui/index.ts';
-import { useForm } from './form.ts';
+import { Button, FileButton, Switch } from '../ui/index.ts';
+import { kindOf, useForm } from './form.ts';
 import { useMessages } from './messages.ts';
 import styles from './train.module.css';
 
@@ -36,7 +36,9 @@ function OneFile({ field, hint }: { field: 'dev' | 'embeddings'; hint: string })
 
 export function Options({ defaultName }: { defaultName: string }): ReactNode {
   const t = useMessages();
-  const { from, numbers, name, scheme, encoding } = useForm();
+  const form = useForm();
+  const { from, name, scheme, encoding } = form;
+  const numbers = form.numbers[kindOf(form)];
   const number = (option: NumericOption, placeholder: string | number) => (
     <label key={option}>
       {t.options[option]}
@@ -47,7 +49,11 @@ export function Options({ defaultName }: { defaultName: string }): ReactNode {
         step={RANGES[option].whole ? 1 : 'any'}
         placeholder={String(placeholder)}
         value={numbers[option] ?? ''}
-        onChange={({ target }) => useForm.setState({ numbers: { ...numbers, [option]: target.value } })}
+        onChange={({ target }) =>
+          useForm.setState({
+            numbers: { ...form.numbers, [kindOf(form)]: { ...numbers, [option]: target.value } },
+          })
+        }
         // The browser can point at a bad value only while it shows.
         onInvalid={({ currentTarget }) => (currentTarget.closest('details')!.open = true)}
       />
@@ -84,6 +90,20 @@ export function Options({ defaultName }: { defaultName: string }): ReactNode {
         </label>
         <OneFile field="dev" hint={t.devHint} />
         {from === 'scratch' && <OneFile field="embeddings" hint={t.embeddingsHint} />}
+        <div className={styles.wide}>
+          {from !== 'scratch' && (
+            <Switch
+              label={t.onlyMyTypes}
+              checked={form.onlyMyTypes}
+              onChange={(onlyMyTypes) => useForm.setState({ onlyMyTypes })}
+            />
+          )}
+          <Switch
+            label={t.float32}
+            checked={form.float32}
+            onChange={(float32) => useForm.setState({ float32 })}
+          />
+        </div>
       </div>
     </details>
   );

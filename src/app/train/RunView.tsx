@@ -1,11 +1,15 @@
 import { memo, type ReactNode } from 'react';
 import { segments } from '../../formats/write/writer.ts';
+import { lowerRate } from '../../train/settings.ts';
+import { useLanguage } from '../i18n/index.ts';
 import { TransitionMap } from '../lattice/tools/TransitionMap.tsx';
+import { wordProblem } from '../problems/index.ts';
 import { Note, Section, typeStyle, useTypeName } from '../ui/index.ts';
 import { Controls } from './Controls.tsx';
 import { Curves } from './Curves.tsx';
 import { useMessages } from './messages.ts';
 import type { Update } from './protocol.ts';
+import { ReportView } from './ReportView.tsx';
 import { useTraining } from './store.ts';
 import styles from './train.module.css';
 
@@ -13,32 +17,38 @@ const HeatMap = memo(TransitionMap);
 
 export function RunView(): ReactNode {
   const t = useMessages();
-  const { outline, progress, crf, sample, fault, end } = useTraining();
+  const language = useLanguage((state) => state.language);
+  const { outline, progress, crf, sample, notices = [], end, trained, documents = [] } = useTraining();
   if (!outline || !progress) return <Controls />;
   const { plan, counts } = outline;
-  const best = progress.epochs[progress.bestEpoch ?? -1];
-  const remarks = [
-    fault && t.fault(fault),
-    counts.dev === 0 && t.nothingHeldOut,
-    plan.leftOut.spans > 0 && t.spansLeftOut(plan.leftOut.spans),
-    plan.leftOut.sentences > 0 && t.sentencesLeftOut(plan.leftOut.sentences),
-    end === 'finished' && best && progress.before && best.f1 < progress.before.f1 && t.worse,
-  ];
+  const sampleTitle = trained
+    ? t.sampleFinal
+    : sample?.step
+      ? t.sampleAfter(Math.ceil(sample.step / counts.steps))
+      : t.sampleBefore;
   return (
     <>
       <Controls />
-      {end === 'diverged' && <Note tone="error">{t.divergedAdvice(plan.settings.rate, !!best)}</Note>}
-      {remarks.filter(Boolean).map((remark) => (
-        <Note key={String(remark)} tone="warning">
-          {remark}
+      {end === 'diverged' && (
+        <Note tone="error">{t.divergedAdvice(lowerRate(plan.settings), !!trained)}</Note>
+      )}
+      {notices.map((notice) => (
+        <Note key={notice.message} tone="warning">
+          {wordProblem(notice, language)}
         </Note>
       ))}
+      {trained && (
+        <ReportView
+          report={trained.report}
+          base={plan.base}
+          bytes={trained.file.size}
+          documents={documents}
+        />
+      )}
       <div className={styles.views}>
         <Curves outline={outline} progress={progress} />
         {sample && sample.texts.length > 0 && (
-          <Section
-            title={sample.step === 0 ? t.sampleBefore : t.sampleAfter(Math.ceil(sample.step / counts.steps))}
-          >
+          <Section title={sampleTitle}>
             <Sample texts={sample.texts} />
           </Section>
         )}

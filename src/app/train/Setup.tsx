@@ -1,87 +1,148 @@
-import { type FormEvent, type ReactNode, useMemo } from 'react';
-import { readDocuments, type TaggedDocument } from '../document/results.ts';
-import { useDocuments } from '../document/store.ts';
-import { currentModelBytes, useEngine } from '../engine/store.ts';
-import { Button, FileButton, Note, Row, Section, Segmented, Switch } from '../ui/index.ts';
-import { useForm } from './form.ts';
+import type { ReactNode } from 'react';
+import type { Layer } from '../../document/editing/annotations.ts';
+import { problems } from '../../train/problems.ts';
+import { currentLayer } from '../document/options.ts';
+import { type TextDocument, useDocuments } from '../document/store.ts';
+import { titleOf } from '../document/title.ts';
+import { useEngine } from '../engine/store.ts';
+import { distinctName, fileOfModel, nameOfModel, useModels, WORDS } from '../models/store.ts';
+import { wordProblem } from '../problems/index.ts';
+import { reportError } from '../ui/alerts.ts';
+import { Button, FileButton, Note, Row, Section, Segmented } from '../ui/index.ts';
+import { openPanel } from '../ui/panel.ts';
+import { type Form, kindOf, useForm } from './form.ts';
 import { useMessages } from './messages.ts';
 import { FileChip, Options } from './Options.tsx';
-import { checkedTextsOf, trainingTextsOf } from './sources.ts';
-import { startTraining } from './store.ts';
+import { hasLabels, reviewedTextOf, tunedName } from './sources.ts';
+import { startTraining, useTraining } from './store.ts';
 import styles from './train.module.css';
+
+/** What the form's choices come to. */
+interface Choices {
+  /** The id of the model to fine-tune. */
+  baseId?: string;
+  /** Whose corrections are learnt from. */
+  layer: Layer;
+  documents: TextDocument[];
+  defaultName: string;
+}
+
+function choicesOf({ from, excluded }: Form): Choices {
+  const { view, chosen } = useModels.getState();
+  const documents = useDocuments
+    .getState()
+    .documents.filter(({ id, length }) => length > 0 && !excluded.includes(id));
+  if (from === 'scratch') {
+    const layer = documents.some((document) => hasLabels(document, 'entities')) ? 'entities' : 'words';
+    return { layer, documents, defaultName: distinctName('my-model') };
+  }
+  const baseId = from === 'words' ? WORDS : chosen;
+  const layer = from === 'entities' && view === 'entities' ? currentLayer() : from;
+  return { baseId, layer, documents, defaultName: tunedName(baseId) };
+}
+
+async function start(): Promise<void> {
+  const form = useForm.getState();
+  const { baseId, layer, documents, defaultName } = choicesOf(form);
+  const { files, dev, encoding, embeddings, scheme, onlyMyTypes, float32, renames } = form;
+  const numbers = Object.entries(form.numbers[kindOf(form)]).flatMap(([option, text]) =>
+    text ? [[option, Number(text)]] : [],
+  );
+  await startTraining({
+    name: distinctName(form.name.trim() || defaultName),
+    documents: documents.map((document) => reviewedTextOf(document, layer)),
+    files,
+    dev,
+    encoding: encoding === 'utf-8' ? undefined : encoding,
+    options: { ...Object.fromEntries(numbers), scheme },
+    float32,
+    ...(baseId
+      ? { base: { name: nameOfModel(baseId), file: await fileOfModel(baseId) }, onlyMyTypes, renames }
+      : { embeddings }),
+  });
+}
+
+/** Asks, before the run, whether a new type is an old one under another name. */
+function Question(): ReactNode {
+  const t = useMessages();
+  const question = useTraining((state) => state.question);
+  if (!question) return null;
+  const { type, oldType } = question;
+  function answer(target: string): void {
+    useForm.setState(({ renames }) => ({ renames: { ...renames, [type]: target } }));
+    start().catch(reportError);
+  }
+  return (
+    <Note tone="warning">
+      <p role="alert">{wordProblem(problems.notice('lookalike', question))}</p>
+      <Row>
+        <Button autoFocus onClick={() => answer(oldType)}>
+          {t.sameAs(type, oldType)}
+        </Button>
+        <Button onClick={() => answer(type)}>{t.keepApart}</Button>
+      </Row>
+    </Note>
+  );
+}
+
+function DocumentChoice({ document, layer }: { document: TextDocument; layer: Layer }): ReactNode {
+  const t = useMessages();
+  const excluded = useForm((form) => form.excluded);
+  const others = excluded.filter((id) => id !== document.id);
+  const detail = document.hasGold
+    ? t.labelled
+    : t.reviewed(document.corrections(layer).length, document.checked(layer).length);
+  return (
+    <label className={styles.source}>
+      <input
+        type="checkbox"
+        checked={!excluded.includes(document.id)}
+        onChange={({ target }) =>
+          useForm.setState({ excluded: target.checked ? others : [...others, document.id] })
+        }
+      />
+      <span>{titleOf(document)}</span>
+      <small>{hasLabels(document, layer) ? detail : t.unlabelled}</small>
+    </label>
+  );
+}
 
 export function Setup(): ReactNode {
   const t = useMessages();
   const form = useForm();
-  const model = useEngine((state) => state.model);
-  const documents = useDocuments((state) => state.documents);
-  const sources = useMemo(
-    () =>
-      documents
-        .map((document) => ({ document, texts: trainingTextsOf(document) }))
-        .filter(({ texts }) => texts.length > 0),
-    [documents],
-  );
-  const chosen = sources.filter(({ document }) => !form.excluded.includes(document.id));
-  const corrected = chosen.filter(({ document }) => !document.gold);
-  const isChecked = form.checked && corrected.length > 0;
-  const hasWholeLabels = isChecked || form.files.length > 0 || chosen.some(({ document }) => document.gold);
-  const hasText = hasWholeLabels || chosen.length > 0;
-  const isScratch = form.from === 'scratch';
-  const otherCell = model?.recurrent.find(({ cell }) => cell !== 'lstm')?.cell;
-  const obstacle = isScratch
-    ? hasText && !hasWholeLabels && t.scratchNeedsLabels
-    : otherCell && t.onlyLstm(otherCell);
-  const newType = corrected
-    .flatMap(({ document }) => document.corrections())
-    .find(({ type }) => type !== null && !model?.types.includes(type))?.type;
-  const defaultName = isScratch ? 'my-model' : `${model?.name}-tuned`;
+  const { view, chosen } = useModels();
+  const open = useDocuments((state) => state.documents);
+  const inUse = useEngine((state) => state.model);
+  const { baseId, layer, documents, defaultName } = choicesOf(form);
+  // Only the model in use is known here. Of any other, the run itself says what stands in its way.
+  const base = baseId === (view === 'entities' ? chosen : WORDS) ? inUse : undefined;
 
-  async function start(event: FormEvent): Promise<void> {
-    event.preventDefault();
-    const { files, dev, encoding, embeddings, scheme } = form;
-    const numbers = Object.entries(form.numbers).flatMap(([option, text]) =>
-      text ? [[option, Number(text)]] : [],
-    );
-    const isChosen = ({ document }: TaggedDocument): boolean => !form.excluded.includes(document.id);
-    await startTraining({
-      name: form.name.trim() || defaultName,
-      texts: isChecked
-        ? (await readDocuments()).filter(isChosen).flatMap(checkedTextsOf)
-        : chosen.flatMap(({ texts }) => texts),
-      files,
-      dev,
-      encoding,
-      options: { ...Object.fromEntries(numbers), scheme },
-      ...(isScratch ? { embeddings } : { base: await currentModelBytes() }),
-    });
-  }
-
-  const toggle = (id: string, included: boolean): void =>
-    useForm.setState(({ excluded }) => ({
-      excluded: included ? excluded.filter((other) => other !== id) : [...excluded, id],
-    }));
+  const hasWholeLabels =
+    form.files.length > 0 || documents.some((document) => document.checked(layer).length > 0);
+  const corrections = documents.flatMap((document) => document.corrections(layer));
+  const hasText = hasWholeLabels || corrections.length > 0;
+  const otherCell = base?.recurrent.find(({ cell }) => cell !== 'lstm')?.cell;
+  const obstacle = baseId
+    ? otherCell && t.onlyLstm(otherCell)
+    : hasText && !hasWholeLabels && t.scratchNeedsLabels;
+  const newType = base && corrections.find(({ type }) => type !== null && !base.types.includes(type))?.type;
 
   return (
-    <form className={styles.setup} onSubmit={start}>
+    <form
+      className={styles.setup}
+      onSubmit={(event) => {
+        event.preventDefault();
+        start().catch(reportError);
+      }}
+    >
       <p className={styles.lead}>{t.lead}</p>
       <Section title={t.learnFrom}>
-        {sources.map(({ document, texts }) => (
-          <label key={document.id} className={styles.source}>
-            <input
-              type="checkbox"
-              checked={!form.excluded.includes(document.id)}
-              onChange={({ target }) => toggle(document.id, target.checked)}
-            />
-            <span>{document.name || t.untitled}</span>
-            <small>
-              {document.gold
-                ? t.labelled(texts.length)
-                : t.corrected(document.corrections().length, texts.length)}
-            </small>
-          </label>
-        ))}
-        {sources.length === 0 && form.files.length === 0 && <Note>{t.nothingYet}</Note>}
+        {open
+          .filter((document) => document.length > 0 && (baseId || hasLabels(document, layer)))
+          .map((document) => (
+            <DocumentChoice key={document.id} document={document} layer={layer} />
+          ))}
+        {!hasText && <Note>{t.nothingYet}</Note>}
         <Row>
           {form.files.map((file, index) => (
             <FileChip
@@ -90,18 +151,16 @@ export function Setup(): ReactNode {
               onRemove={() => useForm.setState({ files: form.files.toSpliced(index, 1) })}
             />
           ))}
-          <FileButton multiple onFiles={(files) => useForm.setState({ files: [...form.files, ...files] })}>
+          <Button onClick={() => openPanel('label')}>{t.openQueue}</Button>
+          <FileButton
+            multiple
+            title={t.formats}
+            onFiles={(files) => useForm.setState({ files: [...form.files, ...files] })}
+          >
             {t.addFiles}
           </FileButton>
         </Row>
-        {corrected.length > 0 && (
-          <Switch
-            label={t.checked}
-            checked={form.checked}
-            onChange={(checked) => useForm.setState({ checked })}
-          />
-        )}
-        <small>{corrected.length === 0 ? t.formats : isChecked ? t.checkedHint : t.correctionsHint}</small>
+        <small>{corrections.length > 0 ? t.correctionsHint : t.formats}</small>
         {newType && !hasWholeLabels && <Note tone="warning">{t.newTypeNeedsMore(newType)}</Note>}
       </Section>
       <Section title={t.startFrom}>
@@ -109,7 +168,8 @@ export function Setup(): ReactNode {
           label={t.startFrom}
           value={form.from}
           options={[
-            { value: 'current', label: t.current(model?.name ?? '…') },
+            { value: 'entities', label: nameOfModel(chosen) },
+            { value: 'words', label: WORDS },
             { value: 'scratch', label: t.scratch },
           ]}
           onChange={(from) => useForm.setState({ from })}
@@ -117,13 +177,14 @@ export function Setup(): ReactNode {
         {obstacle ? (
           <Note tone="warning">{obstacle}</Note>
         ) : (
-          <small>{isScratch ? t.scratchHint : t.currentHint}</small>
+          <small>{baseId ? t.currentHint : t.scratchHint}</small>
         )}
       </Section>
       <Options defaultName={defaultName} />
+      <Question />
       <Row>
-        <Button type="submit" variant="primary" disabled={!hasText || !!obstacle || (!isScratch && !model)}>
-          {isScratch ? t.train : t.fineTune}
+        <Button type="submit" variant="primary" disabled={!hasText || !!obstacle}>
+          {baseId ? t.fineTune : t.train}
         </Button>
       </Row>
     </form>

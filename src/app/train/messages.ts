@@ -6,30 +6,37 @@ type Outline = NonNullable<Update['outline']>;
 
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 const minutes = (seconds: number): number => Math.round(seconds / 60);
-const lower = (rate: number): number => Number(Math.min(rate / 10, 0.005).toPrecision(2));
 
 export const useMessages = defineMessages({
   en: {
     lead: 'Teach a model from your corrections or from labelled text. It learns on this device, and the text goes nowhere.',
     learnFrom: 'Learn from',
-    untitled: 'Your text',
-    labelled: (sentences: number) => plural(sentences, 'labelled sentence'),
-    corrected: (count: number, sentences: number) =>
-      `${plural(count, 'correction')} in ${plural(sentences, 'sentence')}`,
+    labelled: 'a labelled file',
+    reviewed: (corrections: number, checked: number) =>
+      joined(
+        corrections > 0 && plural(corrections, 'correction'),
+        checked > 0 && plural(checked, 'checked sentence'),
+      ),
+    unlabelled: 'no labels: here the model is held to its old answers',
     nothingYet: 'Nothing to learn from yet. Correct some entities in your text, or add a labelled file.',
     addFiles: 'Add labelled files…',
     formats: 'JSON spans, CoNLL columns, word/tag text, or words between spaces.',
-    correctionsHint: "Only what you corrected counts as right. The model's own guesses around it do not.",
-    checked: 'I have checked each corrected sentence in full',
-    checkedHint: 'Those sentences count as wholly labelled: every entity shown in them, and no others.',
+    correctionsHint:
+      "What you corrected or checked counts as right. Elsewhere the model's present answers stand.",
     newTypeNeedsMore: (type: string) =>
-      `Corrections show where ${type} is, but not where it is not, so the model will find it far too often. Check the corrected sentences in full and say so above, or add a labelled file.`,
+      `Corrections show where ${type} is, but say little of where it is not. It is learnt better from sentences that you have checked in full.`,
+    openQueue: 'Label sentences',
+    sameAs: (type: string, oldType: string) => `Treat ${type} as ${oldType}`,
+    keepApart: 'Keep them apart',
+    onlyMyTypes: 'Keep only the types that I labelled',
+    float32: 'Full weights (f32), in a larger file',
+    elsewhere: 'A training run is going on in another tab. It will show here when it pauses or ends.',
     remove: (name: string) => `Remove ${name}`,
     choose: 'Choose…',
     startFrom: 'Start from',
-    current: (name: string) => `The current model, ${name}`,
     scratch: 'Scratch',
-    currentHint: 'It keeps what it knows, and gains any new types and characters.',
+    currentHint:
+      'It gains any new types and characters, and is held to its old answers on other text. The report shows what changed.',
     scratchHint: 'A new model needs a few thousand labelled sentences to do well.',
     scratchNeedsLabels: 'Corrections alone cannot teach a new model. Add a labelled file, or fine-tune.',
     onlyLstm: (cell: string) => `Only LSTM models can be fine-tuned, and this one has a “${cell}” layer.`,
@@ -52,7 +59,7 @@ export const useMessages = defineMessages({
       dev: 'Dev set',
       embeddings: 'Starting vectors',
     },
-    devHint: 'Without one, a tenth of the text is held out.',
+    devHint: 'Without one, a tenth of the labelled files is held out, if that is enough to score.',
     embeddingsHint: 'A word2vec text file.',
     train: 'Start training',
     fineTune: 'Start fine-tuning',
@@ -71,7 +78,7 @@ export const useMessages = defineMessages({
     outline: ({ name, plan, counts }: Outline, backend: string | undefined) =>
       joined(
         `${name}, from ${plan.base ?? 'scratch'}`,
-        `${plural(counts.train, 'sentence')}, and ${formatCount(counts.dev)} held out`,
+        `${plural(counts.train, 'sentence')}${counts.dev > 0 ? `, and ${formatCount(counts.dev)} held out` : ''}`,
         !!plan.base && plan.newTypes.length > 0 && `new types: ${plan.newTypes.join(', ')}`,
         `rate ${plan.settings.rate}`,
         backend,
@@ -97,19 +104,10 @@ export const useMessages = defineMessages({
     precisionAndRecall: (precision: string, recall: string) => `Precision ${precision}, recall ${recall}`,
     sampleBefore: 'Your text, before training',
     sampleAfter: (epoch: number) => `Your text, after epoch ${epoch}`,
+    sampleFinal: 'Your text, with the new model',
     transitions: 'Transitions',
-    nothingHeldOut:
-      'Too few sentences to hold any out, so the scores are on the training text, and flatter the model.',
-    spansLeftOut: (count: number) =>
-      `Left out: ${plural(count, 'span')}, for overlapping another or being too long.`,
-    sentencesLeftOut: (count: number) =>
-      `Left out: ${plural(count, 'sentence')}, for needing a step that the model forbids.`,
-    worse:
-      'No epoch scored as well as the model that you started from. Try more text, or a lower learning rate.',
     divergedAdvice: (rate: number, hasBest: boolean) =>
-      `The loss diverged, so training stopped. Start a new run with a lower learning rate, such as ${lower(rate)}.${hasBest ? ' The best model so far is kept.' : ''}`,
-    fault: (cause: string) =>
-      `The GPU failed, so training went on from the last checkpoint, on the CPU. ${cause}`,
+      `The loss diverged, so training stopped. Start a new run with a lower learning rate, such as ${rate}.${hasBest ? ' The best model so far is kept.' : ''}`,
     finished: 'Training has finished.',
     interrupted: 'Training stopped early.',
     show: 'Show',
@@ -117,23 +115,30 @@ export const useMessages = defineMessages({
   zh: {
     lead: '用你的修正或已标注的文本训练模型。训练在本机进行，文本不会上传。',
     learnFrom: '训练数据',
-    untitled: '你的文本',
-    labelled: (sentences) => `${formatCount(sentences)} 个已标注的句子`,
-    corrected: (count, sentences) => `${formatCount(sentences)} 个句子中的 ${formatCount(count)} 处修正`,
+    labelled: '标注文件',
+    reviewed: (corrections, checked) =>
+      joined(
+        corrections > 0 && `${formatCount(corrections)} 处修正`,
+        checked > 0 && `${formatCount(checked)} 句已核对`,
+      ),
+    unlabelled: '没有标注：用来让模型保持原有结果',
     nothingYet: '还没有可用的数据。请先修正文本中的实体，或添加标注文件。',
     addFiles: '添加标注文件…',
     formats: '支持 JSON 区间、CoNLL 分列、“词/词性”文本和以空格分词的文本。',
-    correctionsHint: '只有你修正过的部分才算正确答案，模型自己的预测不算。',
-    checked: '每个改过的句子我都已完整核对',
-    checkedHint: '这些句子按完整标注处理：其中显示的实体全部算对，此外没有别的实体。',
+    correctionsHint: '你修正或核对过的部分算作正确答案，其余部分以模型现有的结果为准。',
     newTypeNeedsMore: (type) =>
-      `修正只说明了哪里是 ${type}，没有说明哪里不是，模型会大量误标。请完整核对改过的句子并打开上面的开关，或添加标注文件。`,
+      `修正说明了哪里是 ${type}，却很少说明哪里不是。用完整核对过的句子来学，效果更好。`,
+    openQueue: '逐句标注',
+    sameAs: (type, oldType) => `把 ${type} 当作 ${oldType}`,
+    keepApart: '分开学习',
+    onlyMyTypes: '只保留我标注过的类型',
+    float32: '保存完整权重（f32），文件更大',
+    elsewhere: '另一个标签页正在训练。暂停或结束后会显示在这里。',
     remove: (name) => `移除 ${name}`,
     choose: '选择…',
     startFrom: '起点',
-    current: (name) => `当前模型 ${name}`,
     scratch: '从零开始',
-    currentHint: '保留已学到的内容，并加入新的类型和字。',
+    currentHint: '加入新的类型和字，并在其他文本上保持原有结果。训练报告会列出变化。',
     scratchHint: '新模型通常需要几千个标注句子才能有好的效果。',
     scratchNeedsLabels: '仅靠修正无法训练新模型。请添加标注文件，或改为微调。',
     onlyLstm: (cell) => `只能微调 LSTM 模型，而当前模型含有“${cell}”层。`,
@@ -156,7 +161,7 @@ export const useMessages = defineMessages({
       dev: '验证集',
       embeddings: '初始字向量',
     },
-    devHint: '不指定时，留出十分之一的文本。',
+    devHint: '不指定时，若数量足以评分，则留出标注文件的十分之一。',
     embeddingsHint: 'word2vec 文本格式。',
     train: '开始训练',
     fineTune: '开始微调',
@@ -174,7 +179,7 @@ export const useMessages = defineMessages({
     outline: ({ name, plan, counts }, backend) =>
       joined(
         `${name}，${plan.base ? `微调自 ${plan.base}` : '从零训练'}`,
-        `训练 ${formatCount(counts.train)} 句，留出 ${formatCount(counts.dev)} 句`,
+        `训练 ${formatCount(counts.train)} 句${counts.dev > 0 ? `，留出 ${formatCount(counts.dev)} 句` : ''}`,
         !!plan.base && plan.newTypes.length > 0 && `新类型：${plan.newTypes.join('、')}`,
         `学习率 ${plan.settings.rate}`,
         backend,
@@ -200,14 +205,10 @@ export const useMessages = defineMessages({
     precisionAndRecall: (precision, recall) => `精确率 ${precision}，召回率 ${recall}`,
     sampleBefore: '你的文本：训练前',
     sampleAfter: (epoch) => `你的文本：第 ${epoch} 轮之后`,
+    sampleFinal: '你的文本：新模型',
     transitions: '转移分数',
-    nothingHeldOut: '句子太少，无法留出验证集，因此分数来自训练文本，会偏高。',
-    spansLeftOut: (count) => `有 ${formatCount(count)} 处标注因重叠或过长而未采用。`,
-    sentencesLeftOut: (count) => `有 ${formatCount(count)} 个句子需要模型禁止的转移，因此未采用。`,
-    worse: '没有哪一轮的分数达到原模型。请增加文本，或降低学习率。',
     divergedAdvice: (rate, hasBest) =>
-      `损失发散，训练已停止。请降低学习率（例如 ${lower(rate)}）后重新训练。${hasBest ? '此前的最佳模型已保留。' : ''}`,
-    fault: (cause) => `GPU 出错，已从上一个检查点改用 CPU 继续训练。${cause}`,
+      `损失发散，训练已停止。请降低学习率（例如 ${rate}）后重新训练。${hasBest ? '此前的最佳模型已保留。' : ''}`,
     finished: '训练已完成。',
     interrupted: '训练提前停止。',
     show: '查看',

@@ -1,20 +1,22 @@
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import { messageOf } from '../../errors.ts';
+import type { End } from '../../train/loop.ts';
 import { useSelection } from '../document/selection.ts';
-import { activeDocument } from '../document/store.ts';
+import { activeDocument, type TextDocument, useDocuments } from '../document/store.ts';
 import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
-import { notify } from '../ui/alerts.ts';
-import { openPanel, usePanel } from '../ui/panel.ts';
+import { adoptModel } from '../models/store.ts';
 import { newId } from '../storage/ids.ts';
 import { synchronise, useStorage } from '../storage/keeper.ts';
-import { keepRecord } from '../storage/records.ts';
+import { followRecords, keepRecord } from '../storage/records.ts';
+import { notify } from '../ui/alerts.ts';
+import { download } from '../ui/index.ts';
+import { openPanel, usePanel } from '../ui/panel.ts';
 import { useMessages } from './messages.ts';
-import type { Command, End, Job, Update } from './protocol.ts';
+import type { Command, Job, Update } from './protocol.ts';
 import { sampleOf } from './sources.ts';
-import { latestRun, type RunKey } from './stored.ts';
-import type { TrainingApi } from './train.worker.ts';
+import { isRunLocked, type RunKey, type StoredRun, storedRuns, withRunLock } from './stored.ts';
+import type { Surroundings, TrainingApi } from './train.worker.ts';
 import workerUrl from './train.worker.ts?worker&url';
 
 export interface TrainingState extends Update {
@@ -24,69 +26,99 @@ export interface TrainingState extends Update {
   activity?: Command | 'pause';
   /** How the run stands when nothing works on it. */
   end?: End;
-  error?: string;
+  /** Set while another tab works on the run. */
+  isElsewhere?: boolean;
+  /** The documents that the report is of, as they stood. */
+  documents?: readonly TextDocument[];
+  error?: unknown;
 }
 
 export const useTraining = create<TrainingState>(() => ({}));
 
 let active: { worker: Connection<TrainingApi>; done: Promise<void> } | undefined;
+/** When the record that this tab shows was saved. */
+let shownSaved: number | undefined;
 
 function save(): Promise<void> {
   const { key, checkpoint, end = 'paused' } = useTraining.getState();
-  if (key && checkpoint) keepRecord(key, { checkpoint, end, saved: Date.now() });
+  if (key && checkpoint) keepRecord(key, { checkpoint, end, saved: (shownSaved = Date.now()) });
   return synchronise();
 }
 
-function sample(): string[] {
-  const document = activeDocument();
+/** The document on show comes first, since a report reads only so much. */
+function surroundings(): { documents: TextDocument[]; forWorker: Surroundings } {
+  const shown = activeDocument()!;
   const { place } = useSelection.getState();
-  return document ? sampleOf(document, place?.documentId === document.id ? place.start : 0) : [];
+  const documents = [...new Set([shown, ...useDocuments.getState().documents])];
+  const forWorker = {
+    choice: useEngine.getState().choice,
+    sample: sampleOf(shown, place?.documentId === shown.id ? place.start : 0),
+    documents: documents.map(({ text }) => text),
+    hasEnded: useTraining.getState().end !== 'paused',
+  };
+  return { documents, forWorker };
 }
 
 /** Gives the run to a new worker. Whatever goes wrong there, the last checkpoint stays. */
 function work(from: Job | Blob, command: Command): Promise<void> {
   if (active) return active.done;
   const worker = new Connection<TrainingApi>(workerUrl);
+  const { documents, forWorker } = surroundings();
   async function report(update: Update): Promise<void> {
     useTraining.setState(update);
-    if (update.checkpoint && command !== 'show') await save();
+    if (update.checkpoint) await save();
+  }
+  async function callWorker(): Promise<void> {
+    const end = await worker.call((remote) => remote.work(from, command, forWorker, proxy(report)));
+    if (end) useTraining.setState({ end });
+    if (end && end !== 'paused') await save();
   }
   async function run(): Promise<void> {
-    const context = { choice: useEngine.getState().choice, sample: sample() };
-    try {
-      const end = await worker.call((remote) => remote.work(from, command, context, proxy(report)));
-      if (end) useTraining.setState({ end });
-      if (end && end !== 'paused') await save();
-    } catch (error) {
-      const { checkpoint } = useTraining.getState();
-      useTraining.setState({ error: messageOf(error) });
-      if (!checkpoint) useTraining.setState({ error: messageOf(error) }, true);
-    }
+    const work = command === 'show' ? callWorker() : withRunLock(useTraining.getState().key!, callWorker);
+    await work.catch((error: unknown) => useTraining.setState({ error }));
     worker.end();
     removeEventListener('beforeunload', warnOfLoss);
     active = undefined;
-    useTraining.setState({ activity: undefined, secondsLeft: undefined });
+    const { checkpoint, error, question } = useTraining.getState();
+    if (checkpoint) useTraining.setState({ activity: undefined, secondsLeft: undefined });
+    else useTraining.setState({ error, question }, true);
   }
-  useTraining.setState({ activity: command, error: undefined });
-  addEventListener('beforeunload', warnOfLoss);
+  useTraining.setState({ activity: command, documents, error: undefined });
+  if (command !== 'show') addEventListener('beforeunload', warnOfLoss);
   active = { worker, done: run() };
   return active.done;
+}
+
+function warnOfLoss(event: BeforeUnloadEvent): void {
+  const { keep, state } = useStorage.getState();
+  if (!keep || state === 'failed') event.preventDefault();
 }
 
 async function trainFrom(from: Job | Blob): Promise<void> {
   await work(from, 'train');
   const { end, error } = useTraining.getState();
-  if (usePanel.getState().open === 'train' || (end === 'paused' && !error)) return;
+  const { open } = usePanel.getState();
+  if (open === 'train' || open === 'label' || (end === 'paused' && !error)) return;
   const t = useMessages.current();
   notify(end === 'finished' ? t.finished : t.interrupted, { label: t.show, run: () => openPanel('train') });
 }
 
-export function startTraining(job: Job): Promise<void> {
+/** Resolves when the run ends or pauses. The run before it stays in storage. */
+export async function startTraining(job: Job): Promise<void> {
+  await active?.done;
   useTraining.setState({ key: `training:${newId()}`, end: 'paused' }, true);
   return trainFrom(job);
 }
 
-export const resumeTraining = (): Promise<void> => trainFrom(useTraining.getState().checkpoint!);
+/** Whether this tab may go on with the run that it shows. If another has taken it up, that is shown instead. */
+async function isOurs(): Promise<boolean> {
+  await followStoredRun();
+  return !useTraining.getState().isElsewhere && useTraining.getState().end === 'paused';
+}
+
+export async function resumeTraining(): Promise<void> {
+  if (await isOurs()) await trainFrom(useTraining.getState().checkpoint!);
+}
 
 export async function pauseTraining(): Promise<void> {
   if (!active) return;
@@ -98,8 +130,7 @@ export async function pauseTraining(): Promise<void> {
 /** Ends the run. The weights so far compete for best with those of the finished epochs. */
 export async function stopTraining(): Promise<void> {
   await pauseTraining();
-  const { checkpoint, end } = useTraining.getState();
-  if (checkpoint && end === 'paused') await work(checkpoint, 'finish');
+  if (await isOurs()) await work(useTraining.getState().checkpoint!, 'finish');
 }
 
 export async function discardRun(): Promise<void> {
@@ -109,16 +140,48 @@ export async function discardRun(): Promise<void> {
   if (key) keepRecord(key);
 }
 
-/** Takes up the latest stored run, if there is one. */
-export function restoreRun(): void {
-  const stored = latestRun();
-  if (!stored) return;
-  const { key, checkpoint, end } = stored;
-  useTraining.setState({ key, checkpoint, end }, true);
-  void work(checkpoint, 'show');
+/** Lists the run's model and tags with it. Gives its id. */
+export function adoptTrained(): Promise<string> {
+  const { trained, outline } = useTraining.getState();
+  return adoptModel(trained!.file, outline!.name);
 }
 
-function warnOfLoss(event: BeforeUnloadEvent): void {
-  const { keep, state } = useStorage.getState();
-  if (!keep || state === 'failed') event.preventDefault();
+export function downloadTrained(): void {
+  const { trained, outline } = useTraining.getState();
+  download(`${outline!.name}.safetensors`, trained!.file);
+}
+
+/** The record of the run on show or, without one, the latest. */
+function storedRun(): StoredRun | undefined {
+  const { key } = useTraining.getState();
+  return storedRuns().find((run) => run.key === (key ?? run.key));
+}
+
+/** Brings what this tab shows into step with storage, and with the tab that is training, if there is one. */
+async function followStoredRun(): Promise<void> {
+  const { key } = storedRun() ?? {};
+  const isLocked = key !== undefined && (await isRunLocked(key));
+  if (active || useTraining.getState().isElsewhere) return;
+  const stored = storedRun();
+  if (!stored) return useTraining.setState(({ error, question }) => ({ error, question }), true);
+  if (isLocked) {
+    useTraining.setState({ key, isElsewhere: true }, true);
+    return void withRunLock(key, synchronise).then(() => {
+      if (useTraining.getState().key !== key) return;
+      useTraining.setState({ isElsewhere: false });
+      return followStoredRun();
+    });
+  }
+  if (stored.saved === shownSaved && useTraining.getState().checkpoint) return;
+  shownSaved = stored.saved;
+  useTraining.setState({ key: stored.key, checkpoint: stored.checkpoint, end: stored.end }, true);
+  await work(stored.checkpoint, 'show');
+}
+
+let isFollowing = false;
+
+/** Takes up the latest stored run, and from then on what other tabs do with it. */
+export function followRuns(): void {
+  if (!isFollowing) followRecords('training', () => void followStoredRun());
+  isFollowing = true;
 }

@@ -1,20 +1,24 @@
-import { exposeApi } from '../../workers.ts';
 import type { BackendChoice } from '../../backends/select.ts';
-import { readLabelled } from '../../formats/labelled/index.ts';
-import { parseOptionsFor } from '../../formats/labelled/tokens.ts';
 import { tagTexts } from '../../document/pipeline.ts';
 import { Engine } from '../../engine/engine.ts';
+import type { Problem } from '../../errors.ts';
 import { readModel } from '../../model/file.ts';
 import { rowsOf } from '../../model/matrix.ts';
+import type { Model } from '../../model/model.ts';
 import { readCheckpoint } from '../../train/checkpoint.ts';
+import { readTrainingFiles } from '../../train/data/files.ts';
+import { reviewedSentences } from '../../train/data/reviewed.ts';
+import type { TrainingText } from '../../train/data/sentences.ts';
 import { trainModel } from '../../train/index.ts';
-import { planRun } from '../../train/plan.ts';
-import { resultOf } from '../../train/result.ts';
-import { currentModel, type Run, stepsPerEpoch } from '../../train/run.ts';
+import type { End } from '../../train/loop.ts';
+import { noticesOf, planRun } from '../../train/plan.ts';
+import { resultOf, type TrainedModel } from '../../train/result.ts';
+import { currentModel, hasF1, type Run, stepsPerEpoch } from '../../train/run.ts';
 import { readWord2vec } from '../../train/start/word2vec.ts';
-import type { Command, End, Job, Update } from './protocol.ts';
+import { exposeApi } from '../../workers.ts';
+import type { Command, Job, Update } from './protocol.ts';
 
-const SECONDS_BETWEEN_LOOKS = 1.5;
+const SECONDS_BETWEEN_SNAPSHOTS = 2;
 
 const pause = new AbortController();
 const bytesOf = async (file: Blob): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
@@ -24,32 +28,59 @@ async function* chunksOf(file: Blob): AsyncGenerator<Uint8Array> {
   for (let at = 0; at < file.size; at += 2 ** 22) yield bytesOf(file.slice(at, at + 2 ** 22));
 }
 
-async function newRun({ name, texts, files, dev, encoding, embeddings, options, ...job }: Job): Promise<Run> {
-  const base = job.base && readModel(job.base);
-  const read = async (file: File) =>
-    readLabelled(await bytesOf(file), file.name, { encoding, ...(base && parseOptionsFor(base)) });
+async function newRun(job: Job, onNotice: (notice: Problem) => void): Promise<Run> {
+  const { name, documents, files = [], dev, encoding, embeddings, options, onlyMyTypes, float32 } = job;
+  const base = job.base && { ...readModel(await bytesOf(job.base.file)), name: job.base.name };
+  const sourceOf = (file: File) => ({ name: file.name, bytes: file });
+  const read = await readTrainingFiles(
+    { train: files.map(sourceOf), dev: dev && [sourceOf(dev)], base, readOptions: { encoding } },
+    onNotice,
+  );
+  const renames = new Map<string | null, string>(Object.entries(job.renames ?? {}));
+  const renamed = (text: TrainingText): TrainingText => ({
+    ...text,
+    spans: text.spans.map((span) => ({ ...span, type: renames.get(span.type) ?? span.type })),
+  });
   return planRun({
     name,
-    train: texts.concat(...(await Promise.all(files.map(read)))),
-    dev: dev && (await read(dev)),
+    train: [...documents.flatMap(reviewedSentences), ...read.train].map(renamed),
+    dev: read.dev?.map(renamed),
     base,
     embeddings: embeddings && (await readWord2vec(chunksOf(embeddings), embeddings.name)),
     options,
+    onlyMyTypes,
+    float32,
   });
 }
 
-function look(run: Run): Update {
+function progressOf(run: Run): Update {
   const { tags, crf } = currentModel(run);
   const transitions = rowsOf(crf.transitions).map((row) => [...row]);
   return { progress: run.progress, crf: { tags, transitions, start: [...crf.start], end: [...crf.end] } };
 }
 
-async function tagSample(run: Run, texts: string[]): Promise<Update> {
-  const engine = await Engine.open(currentModel(run), { backend: 'wasm' });
+async function tagSample(model: Model, step: number, texts: string[]): Promise<Update> {
+  if (texts.length === 0) return {};
+  const engine = await Engine.open(model, { backend: 'wasm' });
   const entities = await tagTexts(engine, texts).finally(() => engine.dispose());
+  return { sample: { step, texts: texts.map((text, i) => ({ text, entities: entities[i]! })) } };
+}
+
+async function endOf(run: Run, trained: TrainedModel | undefined, sample: string[]): Promise<Update> {
   return {
-    sample: { step: run.progress.step, texts: texts.map((text, i) => ({ text, entities: entities[i]! })) },
+    ...progressOf(run),
+    ...(await tagSample(trained ? readModel(trained.file) : currentModel(run), run.progress.step, sample)),
+    trained: trained && { file: new Blob([trained.file]), report: trained.report },
   };
+}
+
+export interface Surroundings {
+  choice: BackendChoice;
+  sample: string[];
+  /** The texts in which the report lists what changed. */
+  documents: string[];
+  /** Whether a run that is only shown has ended, and so has a model. */
+  hasEnded: boolean;
 }
 
 /** A worker does one stretch of one run, so ending it frees everything. */
@@ -57,36 +88,48 @@ const api = {
   async work(
     from: Job | Blob,
     command: Command,
-    { choice, sample }: { choice: BackendChoice; sample: string[] },
+    { choice, sample, documents, hasEnded }: Surroundings,
     report: (update: Update) => Promise<void>,
   ): Promise<End | undefined> {
-    const start = from instanceof Blob ? readCheckpoint(await bytesOf(from)) : await newRun(from);
+    const notices: Problem[] = [];
+    const start =
+      from instanceof Blob
+        ? readCheckpoint(await bytesOf(from))
+        : await newRun(from, (notice) => notices.push(notice));
     const { plan, model, sentences } = start;
+    const answers = from instanceof Blob ? undefined : from.renames;
+    const question = answers && plan.lookalikes.find(({ type }) => !Object.hasOwn(answers, type));
+    if (question) return void (await report({ question: { ...question, model: plan.base! } }));
+
     const counts = { train: sentences.train.length, dev: sentences.dev.length, steps: stepsPerEpoch(start) };
     await report({
-      outline: { name: model.name, plan, counts },
-      ...look(start),
-      ...(await tagSample(start, sample)),
+      outline: { name: model.name, plan, counts, hasF1: hasF1(start) },
+      notices,
+      ...progressOf(start),
     });
     if (command === 'show') {
-      const shown = await resultOf(start, []);
-      return void (await report({ best: shown && new Blob([shown.file]) }));
+      const trained = hasEnded ? await resultOf(start, documents) : undefined;
+      return void (await report({ ...(await endOf(start, trained, sample)), notices: noticesOf(start) }));
     }
+
+    const tagAt = (run: Run) => tagSample(currentModel(run), run.progress.step, sample);
     const { end, run, trained } = await trainModel(start, {
       backend: choice,
-      documents: [],
+      documents,
       signal: pause.signal,
       finishNow: command === 'finish',
-      snapshotSeconds: SECONDS_BETWEEN_LOOKS,
-      onStart: (_, backend) => report({ backend }),
+      snapshotSeconds: SECONDS_BETWEEN_SNAPSHOTS,
+      onStart: async (_, backend) => report({ backend, ...(await tagAt(start)) }),
       onProgress: (progress, secondsLeft) => void report({ progress, secondsLeft }),
-      onNotice: ({ code, message }) =>
-        void (code === 'train.gpuFailed' && report({ backend: 'wasm', fault: message })),
-      onSnapshot: async (saved, endsEpoch) =>
-        report({ ...look(saved), ...(endsEpoch && (await tagSample(saved, sample))) }),
+      onNotice(notice) {
+        notices.push(notice);
+        void report({ notices, ...(notice.code === 'train.gpuFailed' && { backend: 'wasm' }) });
+      },
+      onSnapshot: async (snapshot, endsEpoch) =>
+        report({ ...progressOf(snapshot), ...(endsEpoch && (await tagAt(snapshot))) }),
       onCheckpoint: (bytes) => report({ checkpoint: new Blob([bytes]) }),
     });
-    await report({ ...look(run), best: trained && new Blob([trained.file]) });
+    await report(await endOf(run, trained, sample));
     return end;
   },
   pause: () => pause.abort(),

@@ -8,6 +8,7 @@ export type PanelName =
   | 'export'
   | 'open'
   | 'import'
+  | 'label'
   | 'train'
   | 'model'
   | 'playground'

@@ -1,1 +1,0 @@
-export { adoptModel, type UserModel, useModels } from './store.ts';

@@ -1,0 +1,165 @@
+import { create } from 'zustand';
+import type { Span } from '../../crf/spans.ts';
+import type { Correction } from '../../engine/types.ts';
+import { overlaps, type Range, shifted, touching, within, withoutOverlaps } from '../../text/ranges.ts';
+import { checkSentence, uncheckSentence } from '../document/labelling.ts';
+import { useTaggingOptions } from '../document/options.ts';
+import { findDocument, useDocuments } from '../document/store.ts';
+import { Connection, WorkerEndedError } from '../engine/connection.ts';
+import { tagSentences } from '../engine/store.ts';
+import { choose, fileOfModel, useModels } from '../models/store.ts';
+import { reviewedTextOf, textAround } from '../train/sources.ts';
+import { usePlan } from './plan.ts';
+import type { Offer, QueueApi } from './queue.worker.ts';
+import workerUrl from './queue.worker.ts?worker&url';
+
+/** The sentence on show. Its spans count from its start. */
+export interface Card extends Offer {
+  /** What the model, the seeds and the user's earlier corrections proposed. */
+  suggested: Span[];
+  /** The user's corrections before it was offered. */
+  corrections: Correction[];
+  names: Span[];
+}
+
+interface QueueState {
+  isStarted: boolean;
+  card?: Card;
+  /** Those that come next, best first. */
+  offers: Offer[];
+  isRanking: boolean;
+  answers: { card: Card; isSkipped: boolean }[];
+  /** The type that selected text gets. */
+  type?: string;
+  error?: unknown;
+}
+
+export const useQueue = create<QueueState>(() => ({
+  isStarted: false,
+  offers: [],
+  isRanking: false,
+  answers: [],
+}));
+
+const OFFERS_A_RANKING = 50;
+
+let ranking: Connection<QueueApi> | undefined;
+
+/** Whether the sentence still stands where it stood, unchecked. */
+function isOpen(offer: Offer): boolean {
+  const document = findDocument(offer.documentId);
+  if (!document || textAround(document, offer.start, offer.end) !== offer.text) return false;
+  return !touching(document.checked(), offer).some(
+    ({ start, end }) => start <= offer.start && end >= offer.end,
+  );
+}
+
+/** Chooses the next sentences again, by the model and the documents as they now are. The card on show stays. */
+export async function rank(): Promise<void> {
+  ranking?.end();
+  const worker = (ranking = new Connection<QueueApi>(workerUrl));
+  useQueue.setState(({ card }) => ({
+    isRanking: true,
+    card: card && isOpen(card) ? card : undefined,
+    error: undefined,
+  }));
+  try {
+    if (useModels.getState().view !== 'entities') await choose({ view: 'entities' });
+    const model = await fileOfModel(useModels.getState().chosen);
+    const { answers, card } = useQueue.getState();
+    const seen = [
+      ...answers.flatMap((answer) => (answer.isSkipped ? answer.card : [])),
+      ...(card ? [card] : []),
+    ];
+    const documents = useDocuments
+      .getState()
+      .documents.map((document) => ({ id: document.id, ...reviewedTextOf(document, 'entities') }));
+    const seeds = usePlan.getState().seeds.map(({ text }) => text);
+    const offers = await worker.call((remote) =>
+      remote.rank(model, documents, { seen: seen.map(({ text }) => text), seeds, count: OFFERS_A_RANKING }),
+    );
+    useQueue.setState({ offers, isRanking: false });
+    if (!useQueue.getState().card && offers.length > 0) await showNext();
+  } catch (error) {
+    if (!(error instanceof WorkerEndedError && worker !== ranking))
+      useQueue.setState({ error, isRanking: false });
+  } finally {
+    worker.end();
+  }
+}
+
+export function startQueue(type: string | undefined): Promise<void> {
+  useQueue.setState({ isStarted: true, type, card: undefined, offers: [] });
+  return rank();
+}
+
+async function cardOf(offer: Offer): Promise<Card> {
+  const corrections = within(findDocument(offer.documentId)!.corrections(), offer);
+  const dictionary = [...usePlan.getState().seeds, ...(useTaggingOptions.getState().dictionary ?? [])];
+  const [tagged] = await tagSentences([{ text: offer.text, corrections }], { dictionary });
+  const suggested = tagged!.entities.map(({ start, end, type }) => ({ start, end, type }));
+  return { ...offer, suggested, corrections, names: suggested };
+}
+
+async function showNext(): Promise<void> {
+  const { offers, answers, isRanking } = useQueue.getState();
+  const isSkipped = ({ text }: Offer) =>
+    answers.some((answer) => answer.isSkipped && answer.card.text === text);
+  const [next, ...rest] = offers.filter((offer) => isOpen(offer) && !isSkipped(offer));
+  useQueue.setState({ offers: rest, card: undefined });
+  if (!next) return isRanking ? undefined : rank();
+  const card = await cardOf(next);
+  // An undo may have brought another card back meanwhile.
+  useQueue.setState((state) => (state.card ? { offers: [next, ...state.offers] } : { card }));
+}
+
+/** `accept` checks the sentence with the names on the card, and `nothing` checks it with none. */
+export async function answer(kind: 'accept' | 'nothing' | 'skip'): Promise<void> {
+  const { card, answers } = useQueue.getState();
+  if (!card) return;
+  if (kind !== 'skip' && isOpen(card)) {
+    const rejected = [...card.corrections, ...card.suggested].map((span) => ({ ...span, type: null }));
+    const spans = withoutOverlaps<Correction>([...(kind === 'accept' ? card.names : []), ...rejected]);
+    checkSentence(
+      card.documentId,
+      card,
+      spans.map((span) => shifted(span, card.start)),
+    );
+  }
+  useQueue.setState({ answers: [...answers, { card, isSkipped: kind === 'skip' }] });
+  await showNext();
+}
+
+/** Takes back the last answer, and shows its sentence again. */
+export function undo(): void {
+  const { card: shown, offers, answers } = useQueue.getState();
+  const { card, isSkipped } = answers.at(-1) ?? {};
+  if (!card) return;
+  const document = findDocument(card.documentId);
+  const isThere = document && textAround(document, card.start, card.end) === card.text;
+  useQueue.setState({
+    answers: answers.slice(0, -1),
+    ...(isThere && { card, offers: shown ? [shown, ...offers] : offers }),
+  });
+  if (!isThere || isSkipped) return;
+  // Checking is what replaces all of a sentence's corrections.
+  checkSentence(
+    card.documentId,
+    card,
+    card.corrections.map((span) => shifted(span, card.start)),
+  );
+  uncheckSentence(card.documentId, card);
+}
+
+/** Marks a stretch of the card, in place of the names that it touches. With a null type, only removes those. */
+export function mark(range: Range, type: string | null): void {
+  const { card } = useQueue.getState();
+  if (!card) return;
+  const characters = [...card.text];
+  let { start, end } = range;
+  while (start < end && !characters[start]!.trim()) start++;
+  while (start < end && !characters[end - 1]!.trim()) end--;
+  const others = card.names.filter((name) => !overlaps(name, range));
+  const names = type === null || start === end ? others : withoutOverlaps([{ start, end, type }, ...others]);
+  useQueue.setState({ card: { ...card, names } });
+}
