@@ -8,16 +8,16 @@ import { MAX_NBEST } from '../engine/explain.ts';
 import { messageOf } from '../errors.ts';
 import { optionsForModel } from '../formats/read/index.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../formats/write/index.ts';
-import { maskingCaveat } from '../formats/write/masked.ts';
 import type { Writer } from '../formats/write/writer.ts';
 import { STANDARD_INPUT, totalBytes } from './input.ts';
+import { printMasked } from './mask.ts';
 import { type InputFlags, readPath, withInputOptions } from './passages.ts';
 import { diskSpool } from './spool.ts';
 import { countUpTo, type Tagging, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
 import { forTerminal, print, textWriter, warn, withProgress } from './terminal.ts';
 
 interface Flags extends TaggingFlags, InputFlags {
-  format?: ExportFormat | 'text';
+  format?: ExportFormat | 'text' | 'masked';
   nbest?: number;
 }
 
@@ -31,6 +31,7 @@ export function register(program: Command): void {
       new Option('--format <name>', 'the output; text on a terminal and jsonl elsewhere').choices([
         'text',
         ...Object.keys(EXPORT_FORMATS),
+        'masked',
       ]),
     )
     .option('--nbest <n>', "also give each line's n best readings", countUpTo(MAX_NBEST))
@@ -38,11 +39,15 @@ export function register(program: Command): void {
 }
 
 async function tag(paths: string[], flags: Flags): Promise<void> {
+  const { format = process.stdout.isTTY ? 'text' : 'jsonl' } = flags;
+  if (flags.nbest && format !== 'jsonl' && format !== 'text')
+    throw new Error(`--nbest needs --format jsonl or text, not ${format}`);
   const total = await totalBytes(paths);
   // A filter stays stateless, even where its wrapped lines are joined.
   if (flags.joinLines && paths.includes(STANDARD_INPUT)) flags = { document: false, ...flags };
   await withTagging(flags, paths, async (tagging) => {
-    const writer = writerFor(tagging, flags, paths.length > 1);
+    if (format === 'masked') return printMasked(paths, flags, tagging);
+    const writer = writerFor(tagging, format, paths.length > 1);
     const join = createRecordJoiner({ joinLines: flags.joinLines, wholeLines: flags.nbest !== undefined });
     function* written(records: TaggedPassage[]): Generator<string> {
       for (const record of records) yield* writer.write(record);
@@ -76,18 +81,11 @@ async function* passagesIn(
 
 function writerFor(
   { engine: { model }, options: tagging }: Tagging,
-  flags: Flags,
+  format: ExportFormat | 'text',
   severalFiles: boolean,
 ): Writer {
-  const { format = process.stdout.isTTY ? 'text' : 'jsonl', nbest } = flags;
   const options = { ...tagging, model, severalFiles, spool: diskSpool() };
   if (format === 'text') return textWriter(options, tagsEveryWord(model.tags));
-  if (nbest && format !== 'jsonl') throw new Error(`--nbest needs --format jsonl or text, not ${format}`);
-  if (format === 'masked') {
-    if (tagsEveryWord(model.tags))
-      throw new Error(`${model.name} tags every word. Mask with a model that finds names`);
-    warn(maskingCaveat(model));
-  }
   const writer: Writer = EXPORT_FORMATS[format].create(options);
   return process.stdout.isTTY ? forTerminal(writer) : writer;
 }

@@ -24,7 +24,8 @@ export interface TaggingFlags extends Omit<TaggingOptions, 'dictionary'>, Pick<T
 const MAX_THREADS = 256;
 const LISTED_PROBLEMS = 20;
 
-export function withTaggingOptions(command: Command): Command {
+/** The flags that say what finds the names, and where it runs. */
+export function withModelOptions(command: Command): Command {
   return command
     .option('--model <name|file>', 'ner, words, or a model file', 'ner')
     .addOption(
@@ -33,6 +34,15 @@ export function withTaggingOptions(command: Command): Command {
         .default('auto'),
     )
     .option('--dictionary <file>', 'names to force or forbid, in UTF-8')
+    .option(
+      '--threads <n>',
+      'how many cores to use; all for files, and one for standard input',
+      countUpTo(MAX_THREADS),
+    );
+}
+
+export function withTaggingOptions(command: Command): Command {
+  return withModelOptions(command)
     .option('--no-split', 'tag each line as one sequence, not sentence by sentence')
     .option('--join-lines', 'let a sentence run on over wrapped lines')
     .option(
@@ -40,12 +50,7 @@ export function withTaggingOptions(command: Command): Command {
       'let a name found in one sentence help find it in the others; on unless the model is imported',
     )
     .option('--no-document', 'tag each sentence alone')
-    .option('--find <all|types>', `also find patterns: ${PATTERN_TYPES.join(',')}`, parseFind)
-    .option(
-      '--threads <n>',
-      'how many cores to use; all for files, and one for standard input',
-      countUpTo(MAX_THREADS),
-    );
+    .option('--find <all|types>', `also find patterns: ${PATTERN_TYPES.join(',')}`, parseFind);
 }
 
 export function countUpTo(most: number): (text: string) => number {

@@ -134,14 +134,6 @@ describe('tag', () => {
     expect(three.stdout === one.stdout).toBe(true);
   });
 
-  it('masks a name in every file, and says what masking can be trusted for', async () => {
-    const result = await tag(['--format', 'masked', 'a.txt', 'b.txt'], {
-      files: { 'a.txt': '李明', 'b.txt': '北京的李明' },
-    });
-    expect(result.stdout).toBe('[PER1]\n[LOC1]的[PER1]\n');
-    expect(result.stderr).toMatch(/87.5% of the names in news.*Phone and ID numbers are not covered/);
-  });
-
   it.each([
     [['a.txt', 'gone.txt'], /gone.txt: there is no such file/],
     [['.'], /is a folder/],

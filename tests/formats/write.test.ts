@@ -83,25 +83,6 @@ it('keeps markup as text in HTML', () => {
   expect(html).toContain('data-type="&#34;&#62;&#60;i&#62;"');
 });
 
-describe('a masked copy', () => {
-  it.each([
-    [
-      'one placeholder for each name',
-      ['[赵敏 PER]、[李明 PER]、[赵敏 ORG]在[成都 LOC]'],
-      '[PER1]、[PER2]、[PER1]在[LOC1]',
-    ],
-    [
-      'occurrences that were not tagged, even earlier ones',
-      ['😀赵敏', '', '[赵敏 PER]'],
-      '😀[PER1]\n\n[PER1]',
-    ],
-    ['the longer of two names', ['[北京大学 ORG]，[北京 LOC]大学，北京'], '[ORG1]，[ORG1]，[LOC1]'],
-    ['both of two names that overlap', ['[南京 LOC]，[京东 ORG]，南京东'], '[LOC1]，[ORG1]，[LOC1][ORG1]'],
-    ['other spacing, width and case', ['[赵敏 PER] 赵 敏 [IBM ORG] ｉｂｍ'], '[PER1] [PER1] [ORG1] [ORG1]'],
-    ['a single character only where it is a name', ['其中[中 LOC]方'], '其中[LOC1]方'],
-  ])('has %s', (_, lines, masked) => expect(write('masked', lines)).toBe(`${masked}\n`));
-});
-
 describe('a line that comes in parts', () => {
   const whole = passage(`😀"[赵敏 PER]${'在[北京大学 ORG]的一个很长很长的句子里，'.repeat(4)}[李明 PER]`);
 

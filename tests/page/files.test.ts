@@ -145,8 +145,8 @@ it('exports every open document, and masks names across them', async () => {
     { file: 'b.md', line: 1, entities: [{ text: '上海' }, { text: '李明' }] },
   ]);
   expect(await save('CSV')).toMatch(/^\ufefffile,line.*\r\na.txt,1,1,3,PER,李明,/);
-  expect(await save('Masked')).toBe('😀[PER1]\n\n去[LOC1]\n[LOC2]的[PER1]\n');
-  expect(await page.locator('[data-panel]').innerText()).toMatch(/no measured recall.*Phone and ID numbers/);
+  expect(await save('Masked')).toBe('==> a.txt <==\n😀[PER1]\n\n去[LOC1]\n==> b.txt <==\n[LOC2]的[PER1]\n');
+  expect(await page.locator('[data-panel]').innerText()).toMatch(/read the copy before you share it/);
 });
 
 it('scores a labelled file, opens an error in the lattice, and compares two models', async () => {

@@ -3,7 +3,9 @@ import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, us
 import { pacer } from '../document/results.ts';
 import { setMode, useDocuments } from '../document/store.ts';
 import { allAnalyses, useTagging } from '../document/tagging.ts';
-import { Segmented, useTypeName } from '../ui/index.ts';
+import { saveAs } from '../export/save.ts';
+import { reportError } from '../ui/alerts.ts';
+import { Button, Segmented, useTypeName } from '../ui/index.ts';
 import { buildIndex, type IndexEntry, type Order, orderedOccurrences, queryIndex } from './entries.ts';
 import { EntryRow, jumpTo } from './EntryRow.tsx';
 import styles from './IndexPanel.module.css';
@@ -128,7 +130,10 @@ export function IndexPanel(): ReactNode {
         options={ORDERS.map((value) => ({ value, label: t.orders[value] }))}
         onChange={setOrder}
       />
-      <small>{t.summary(found.length, mentions, documents)}</small>
+      <div className={styles.summary}>
+<small>{t.summary(found.length, mentions, documents)}</small>
+<Button variant="quiet" disabled={entries.length === 0} onClick={() => saveAs('names').catch(reportError)}>{t.saveTable}</Button>
+</div>
       <div ref={scroller} className={styles.list} tabIndex={-1} data-shortcuts onKeyDown={walk}>
         <ul style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ key, index, start }) => (

@@ -1,6 +1,7 @@
 import type { Entity } from '../../engine/types.ts';
 import type { Analysis } from '../../document/editing/analysis.ts';
 import type { Piece } from '../../document/pieces.ts';
+import { nameKey } from '../../text/names.ts';
 
 export interface Occurrence {
   analysis: Analysis;
@@ -38,9 +39,8 @@ export async function buildIndex(
   for (const analysis of analyses) {
     for (const [n, piece] of analysis.pieces.entries()) {
       for (const entity of piece.entities ?? []) {
-        // A name is the same name when a line break or spaces fall between its characters.
+        const key = `${entity.type} ${nameKey(entity.value ?? entity.text)}`;
         const text = entity.text.replace(/(?<=\p{sc=Han})\s+(?=\p{sc=Han})/gu, '');
-        const key = `${entity.type} ${text}`;
         const entry = entries.get(key) ?? { key, text, type: entity.type, confidence: 1, occurrences: [] };
         entries.set(key, entry);
         entry.confidence = Math.min(entry.confidence, entity.confidence);
@@ -56,13 +56,13 @@ export function queryIndex(
   entries: readonly IndexEntry[],
   { search, type, confidence: [low, high], order }: Query,
 ): IndexEntry[] {
-  const needle = search.trim().toLowerCase();
+  const needle = nameKey(search);
   const found = entries.filter(
     (entry) =>
       (type === undefined || entry.type === type) &&
       entry.confidence >= low &&
       entry.confidence < high &&
-      entry.text.toLowerCase().includes(needle),
+      (!needle || nameKey(entry.text).includes(needle)),
   );
   if (order === 'frequency') found.sort((a, b) => b.occurrences.length - a.occurrences.length);
   if (order === 'review') found.sort((a, b) => a.confidence - b.confidence);

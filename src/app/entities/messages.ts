@@ -12,6 +12,7 @@ export const useMessages = defineMessages({
     orders: { frequency: 'Most frequent', appearance: 'As in the text', review: 'Least certain' },
     summary: (entries: number, mentions: number, documents: number) =>
       `${formatCount(entries)} distinct, ${plural(mentions, 'mention')}${documents > 1 ? ` in ${plural(documents, 'document')}` : ''}`,
+    saveTable: 'Save as a table',
     lowest: 'Lowest confidence',
     more: (count: number) => `Show ${formatCount(count)} more`,
   },
@@ -25,6 +26,7 @@ export const useMessages = defineMessages({
     orders: { frequency: '按频次', appearance: '按出现顺序', review: '待复核优先' },
     summary: (entries, mentions, documents) =>
       `${formatCount(entries)} 项，共 ${formatCount(mentions)} 处${documents > 1 ? `，来自 ${formatCount(documents)} 个文档` : ''}`,
+    saveTable: '存为表格',
     lowest: '最低置信度',
     more: (count) => `再显示 ${formatCount(count)} 处`,
   },

@@ -1,20 +1,25 @@
 import { type ReactNode, useState } from 'react';
-import { tagsEveryWord } from '../../formats/labelled/labelled.ts';
+import { tagsEveryWord } from '../../crf/scheme.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../formats/write/index.ts';
 import { labellingInterface } from '../../formats/write/json.ts';
 import { useDocuments } from '../document/store.ts';
 import { useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { Button, Note, Progress, Section, Segmented } from '../ui/index.ts';
+import { openPanel } from '../ui/panel.ts';
 import styles from './ExportPanel.module.css';
 import { useMessages } from './messages.ts';
-import { saveAs } from './save.ts';
+import { saveAs, saveMasked } from './save.ts';
+
+type Format = ExportFormat | 'masked';
+
+const FORMATS = [...Object.keys(EXPORT_FORMATS), 'masked'] as Format[];
 
 export function ExportPanel(): ReactNode {
   const t = useMessages();
   const model = useEngine((state) => state.model);
   const { documents, activeId } = useDocuments();
-  const [format, setFormat] = useState<ExportFormat>('jsonl');
+  const [format, setFormat] = useState<Format>('jsonl');
   const [scope, setScope] = useState<'current' | 'all'>('all');
   const [isSaving, setSaving] = useState(false);
 
@@ -25,14 +30,14 @@ export function ExportPanel(): ReactNode {
 
   async function save(): Promise<void> {
     setSaving(true);
-    await saveAs(format, only).catch(reportError);
+    await (format === 'masked' ? saveMasked(only) : saveAs(format, only)).catch(reportError);
     setSaving(false);
   }
 
   return (
     <Section>
       <div className={styles.formats} role="radiogroup" aria-label={t.format}>
-        {(Object.keys(EXPORT_FORMATS) as ExportFormat[]).map((option) => (
+        {FORMATS.map((option) => (
           <label key={option}>
             <input
               type="radio"
@@ -46,7 +51,10 @@ export function ExportPanel(): ReactNode {
         ))}
       </div>
       {model && format === 'masked' && (
-        <Note tone="warning">{cannotMask ? t.needsNames : `${t.caveat(model)} ${t.shortNames}`}</Note>
+        <>
+<Note tone="warning">{cannotMask ? t.needsNames : t.caveat}</Note>
+{!cannotMask && <Button onClick={() => openPanel('mask')}>{t.openMask}</Button>}
+</>
       )}
       {written.length > 1 && (
         <Segmented

@@ -2,6 +2,7 @@ import { EXPORT_FORMATS, type ExportFormat, exportPassages } from '../../formats
 import { useTaggingOptions } from '../document/options.ts';
 import { pacer, readDocuments } from '../document/results.ts';
 import { useEngine } from '../engine/store.ts';
+import { maskedText } from '../mask/session.ts';
 import { download } from '../ui/index.ts';
 
 const PART_LENGTH = 1 << 18;
@@ -31,10 +32,13 @@ export async function saveAs(format: ExportFormat, documentId?: string): Promise
     await pause();
   }
 
-  // A file's name can give away the very names that were masked.
-  const stem =
-    severalFiles || format === 'masked' ? '' : documents[0]?.document.name.replace(/(\.\w+)?(\.gz)?$/, '');
+  const stem = severalFiles ? '' : documents[0]?.document.name.replace(/(\.\w+)?(\.gz)?$/, '');
   const { extension, mediaType } = EXPORT_FORMATS[format];
-  const name = `${stem || 'zhuanming'}.${format === 'masked' ? 'masked' : 'tagged'}.${extension}`;
+  const name = `${stem || 'zhuanming'}.${format === 'names' ? 'names' : 'tagged'}.${extension}`;
   download(name, new Blob([...parts, part]), mediaType);
+}
+
+/** A document's own name could give away the very names that were masked. */
+export async function saveMasked(documentId?: string): Promise<void> {
+  download('zhuanming.masked.txt', await maskedText(documentId), 'text/plain');
 }

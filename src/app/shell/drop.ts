@@ -1,8 +1,11 @@
 import { isBackup, restoreBackups } from '../backup/index.ts';
 import { filesForImport, importFiles } from '../import/index.ts';
+import { maskDroppedFiles, noteOpenedFiles } from '../mask/index.ts';
 import { adoptModel } from '../models/store.ts';
 import { openFiles } from '../open/index.ts';
 import { notify, reportError } from '../ui/alerts.ts';
+import { usePanel } from '../ui/panel.ts';
+import { usePanel } from '../ui/panel.ts';
 import { useMessages } from './messages.ts';
 
 /** Where a dropped or picked file belongs. */
@@ -38,9 +41,11 @@ async function adoptModels(files: File[]): Promise<void> {
 
 /** Sends each dropped or picked file where it belongs. */
 export async function sendFiles(files: readonly File[]): Promise<void> {
+  if (usePanel.getState().open === 'mask') return maskDroppedFiles(files);
   const backups = await Promise.all(files.map(isBackup));
   await restoreBackups(files.filter((_, index) => backups[index]));
   const sorted = await sortFiles(files.filter((_, index) => !backups[index]));
+  noteOpenedFiles(sorted.open);
   await adoptModels(sorted.model);
   await importFiles(sorted.import).catch(reportError);
   await openFiles(sorted.open).catch(reportError);

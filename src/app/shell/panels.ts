@@ -32,6 +32,12 @@ export const PANELS: Record<PanelName, Panel> = {
     button: 'menu',
     load: async () => (await import('../scoring/ScorePanel.tsx')).ScorePanel,
   },
+  mask: {
+    title: { en: 'Mask', zh: '脱敏' },
+    placement: 'full',
+    button: 'toolbar',
+    load: async () => (await import('../mask/MaskPanel.tsx')).MaskPanel,
+  },
   export: {
     title: { en: 'Export', zh: '导出' },
     placement: 'side',

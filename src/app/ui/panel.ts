@@ -5,6 +5,7 @@ export type PanelName =
   | 'index'
   | 'dictionary'
   | 'score'
+  | 'mask'
   | 'export'
   | 'open'
   | 'import'

@@ -2,7 +2,7 @@ import { createRecordJoiner, type TaggedPassage } from '../../document/records.t
 import { conllWriter, csvWriter } from './columns.ts';
 import { htmlWriter } from './html.ts';
 import { jsonlWriter, labelStudioWriter } from './json.ts';
-import { maskedWriter } from './masked.ts';
+import { namesWriter } from './names.ts';
 import type { Writer, WriterOptions } from './writer.ts';
 
 interface Format {
@@ -16,9 +16,9 @@ export const EXPORT_FORMATS = {
   jsonl: { extension: 'jsonl', mediaType: 'application/jsonl', create: jsonlWriter },
   conll: { extension: 'conll', mediaType: 'text/plain', create: conllWriter },
   csv: { extension: 'csv', mediaType: 'text/csv', create: csvWriter },
+  names: { extension: 'csv', mediaType: 'text/csv', create: namesWriter },
   'label-studio': { extension: 'json', mediaType: 'application/json', create: labelStudioWriter },
   html: { extension: 'html', mediaType: 'text/html', create: htmlWriter },
-  masked: { extension: 'txt', mediaType: 'text/plain', create: maskedWriter },
 } satisfies Record<string, Format>;
 
 export type ExportFormat = keyof typeof EXPORT_FORMATS;

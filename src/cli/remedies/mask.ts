@@ -1,0 +1,3 @@
+export default {
+  uncheckedRemoved: () => '--keep-unchecked keeps them.',
+};

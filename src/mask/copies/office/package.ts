@@ -1,0 +1,78 @@
+import { strFromU8, strToU8, zipSync } from 'fflate';
+import { messageOf } from '../../../errors.ts';
+import { damagedPackage, type Zip } from '../../../formats/read/zip.ts';
+import { childrenOf, formatXml, parseXml, type XmlElement } from './xml.ts';
+
+/** A Word or Excel file's parts by path: the root element of each one in XML, and the bytes of the others. */
+export type Parts = Map<string, XmlElement | Uint8Array>;
+
+export const CONTENT_TYPES = '[Content_Types].xml';
+
+export interface Relationship {
+  element: XmlElement;
+  /** The last word of its type, such as `image`. */
+  type: string;
+  /** The path of the part that it leads to; absent if it leads out of the package. */
+  target?: string;
+}
+
+export async function readParts(zip: Zip): Promise<Parts> {
+  const parts: Parts = new Map();
+  for (const path of zip.paths) {
+    const content = await zip.bytes(path);
+    const isXml = /\.(xml|rels|vml)$/i.test(path) && !/^customXml\/item/i.test(path);
+    try {
+      // Excel leaves the line breaks in a form control's text unclosed.
+      const xml = isXml && (path.endsWith('.vml') ? strFromU8(content).replaceAll('<br>', '<br/>') : strFromU8(content));
+      parts.set(path, xml === false ? content : parseXml(xml));
+    } catch (error) {
+      throw damagedPackage(zip.file, `${path}: ${messageOf(error)}`);
+    }
+  }
+  return parts;
+}
+
+/** The same parts give the same bytes: the time of masking is not recorded. */
+export function zipParts(parts: Parts): Uint8Array {
+  const entries = Array.from(parts, ([path, part]) => [path, part instanceof Uint8Array ? part : strToU8(formatXml(part))]);
+  return zipSync(Object.fromEntries(entries), { mtime: new Date(1980, 0, 1) });
+}
+
+export function* xmlParts(parts: Parts): Generator<[path: string, root: XmlElement]> {
+  for (const [path, part] of parts) if (!(part instanceof Uint8Array)) yield [path, part];
+}
+
+export function rootOf(parts: Parts, path: string | undefined): XmlElement | undefined {
+  const part = parts.get(path ?? '');
+  return part instanceof Uint8Array ? undefined : part;
+}
+
+/** The package's own relationships are those of the part ''. */
+export const relationshipsPathOf = (path: string): string => path.replace(/[^/]*$/, '_rels/$&.rels');
+
+export function relationshipsOf(parts: Parts, path: string): Relationship[] {
+  const root = rootOf(parts, relationshipsPathOf(path));
+  return (root ? childrenOf(root) : []).map((element) => {
+    const { Type = '', Target = '', TargetMode } = element.attributes;
+    const type = Type.slice(Type.lastIndexOf('/') + 1);
+    if (TargetMode === 'External' || Target.startsWith('#')) return { element, type };
+    const written = new URL(Target.replaceAll('\\', '/'), `package:/${path}`).pathname.slice(1);
+    const spellings = [written, percentDecoded(written)];
+    // Part names are compared without regard to case.
+    const target =
+      spellings.find((spelling) => parts.has(spelling)) ??
+      [...parts.keys()].find((known) => known.toLowerCase() === spellings[1]!.toLowerCase());
+    return { element, type, target: target ?? written };
+  });
+}
+
+export function percentDecoded(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) =>
+    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split('%'), (hex) => parseInt(hex, 16))),
+  );
+}
+
+/** The document of a Word file, or the workbook of an Excel file. */
+export function mainPathOf(parts: Parts): string | undefined {
+  return relationshipsOf(parts, '').find(({ type }) => type === 'officeDocument')?.target;
+}
