@@ -9,6 +9,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from .processor import HAS_BFLOAT16
+
 REPOSITORY = "google-bert/bert-base-chinese"
 REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
 LAYERS = 6  # of 12, for half the time
@@ -21,8 +23,9 @@ class Bert:
         tokens = Path(hf_hub_download(REPOSITORY, "vocab.txt", revision=REVISION)).read_text("utf-8")
         self.ids = {token: index for index, token in enumerate(tokens.split("\n"))}
         weights = load_file(hf_hub_download(REPOSITORY, "model.safetensors", revision=REVISION))
+        precision = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
         self.weights = {
-            name.removeprefix("bert.").replace("gamma", "weight").replace("beta", "bias"): w.bfloat16()
+            name.removeprefix("bert.").replace("gamma", "weight").replace("beta", "bias"): w.to(precision)
             for name, w in weights.items()
         }
 

@@ -8,13 +8,12 @@ from .corpora import ENTITY_CORPORA
 from .crf import Crf
 from .features import Features
 from .labels import ENTITY_TAGS
+from .processor import HAS_BFLOAT16
 from .tables import Tables
 
 CHARACTER_WIDTH, BIGRAM_WIDTH, WORD_WIDTH = 96, 24, 64
 UNITS, LAYERS = 128, 2
 DROPOUT = 0.25
-# bfloat16 doubles the speed where the processor has it, and is many times slower where it does not.
-HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class PretrainedEmbedding(nn.Module):
