@@ -3,6 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import { builtinModules } from 'node:module';
 import typescript from 'typescript-eslint';
+import { layers } from './tooling/layers.js';
 
 const node = {
   imports: { group: ['node:*', '**/cli/**', 'webgpu'], message: 'Only src/cli knows Node.' },
@@ -30,7 +31,11 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
-  { files: ['src/**'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
+  {
+    files: ['src/**'],
+    plugins: { project: { rules: { layers } } },
+    rules: { 'project/layers': 'error', '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
   {
     files: ['src/app/**'],
     plugins: { 'react-hooks': reactHooks },

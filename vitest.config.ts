@@ -17,12 +17,14 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/{page,cli,package,shared}/**'],
+          exclude: ['tests/{page,cli,package,shared,peers,office}/**'],
         },
       },
       // These two run what `npm run build` made.
       { extends: true, test: { name: 'built', include: ['tests/{page,cli,package}/**/*.test.ts'] } },
       { extends: true, test: { name: 'shared', include: ['tests/shared/**/*.test.ts'] } },
+      // These need the programs that .ci/install-peers installs.
+      { extends: true, test: { name: 'peers', include: ['tests/{peers,office}/**/*.test.ts'] } },
     ],
   },
 });

@@ -59,12 +59,16 @@ function fail(problem: unknown): void {
 }
 
 async function mask(paths: string[], flags: Flags): Promise<void> {
-  if (paths.includes(STANDARD_INPUT)) throw new Error('mask needs files. For standard input, use tag --format masked.');
+  if (paths.includes(STANDARD_INPUT))
+    throw new Error('mask needs files. For standard input, use tag --format masked.');
   const folder = await realLocation(flags.output);
   const keyPath = flags.key && (await realLocation(flags.key));
   if (keyPath && isInside(folder, keyPath))
-    throw new Error(`The key would lie among the copies, and leave with them. Put it outside ${flags.output}.`);
-  if ((await stat(folder).catch(() => undefined))?.isFile()) throw new Error(`${flags.output} is a file, not a folder.`);
+    throw new Error(
+      `The key would lie among the copies, and leave with them. Put it outside ${flags.output}.`,
+    );
+  if ((await stat(folder).catch(() => undefined))?.isFile())
+    throw new Error(`${flags.output} is a file, not a folder.`);
 
   const files = (await Promise.all(paths.map((path) => filesAt(path, [folder, keyPath])))).flat();
   if (files.length === 0) throw new Error(`There are no files in ${paths.join(', ')}.`);
@@ -77,7 +81,8 @@ async function mask(paths: string[], flags: Flags): Promise<void> {
 
   const { encoding, column: columns, keepUnchecked, mask: types } = flags;
   const originals: Original[] = [];
-  for (const file of files) await readWhole(file.name).then((bytes) => originals.push({ ...file, bytes, encoding }), fail);
+  for (const file of files)
+    await readWhole(file.name).then((bytes) => originals.push({ ...file, bytes, encoding }), fail);
   const batch = await withTagging(flags, names, (tagging) =>
     maskWithProgress(tagging, originals, { columns, keepUnchecked, types, earlierKey }),
   );
@@ -91,23 +96,35 @@ async function mask(paths: string[], flags: Flags): Promise<void> {
   let written = 0;
   for await (const copy of batch.copies()) {
     if ('failure' in copy) fail(copy.failure);
-    else await outputs.get(copy.path)!.write(copy.bytes).then(() => written++, fail);
+    else
+      await outputs
+        .get(copy.path)!
+        .write(copy.bytes)
+        .then(() => written++, fail);
   }
-  if (written > 0) warnOfMisses(batch, `Wrote ${written} ${written > 1 ? 'copies' : 'copy'} in ${flags.output}. `);
+  if (written > 0)
+    warnOfMisses(batch, `Wrote ${written} ${written > 1 ? 'copies' : 'copy'} in ${flags.output}. `);
 }
 
 /** A path without its links, whether it exists yet or not. */
 async function realLocation(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await realLocation(dirname(resolve(path))), basename(resolve(path))));
+  return realpath(path).catch(async () =>
+    join(await realLocation(dirname(resolve(path))), basename(resolve(path))),
+  );
 }
 
 const isInside = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(join(folder, sep));
 
 /** A file, or those below a folder, less any earlier copies and their key. */
-async function filesAt(path: string, excluded: (string | undefined)[]): Promise<{ name: string; path: string }[]> {
-  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [{ name: path, path: basename(path) }];
+async function filesAt(
+  path: string,
+  excluded: (string | undefined)[],
+): Promise<{ name: string; path: string }[]> {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory())
+    return [{ name: path, path: basename(path) }];
   const root = await realpath(path);
-  if (excluded.includes(root)) throw new Error(`${path} holds the originals. Write the copies to another folder.`);
+  if (excluded.includes(root))
+    throw new Error(`${path} holds the originals. Write the copies to another folder.`);
   const entries = await readdir(root, { recursive: true, withFileTypes: true });
   return entries
     .filter((entry) => entry.isFile() || entry.isSymbolicLink())
@@ -119,8 +136,15 @@ async function filesAt(path: string, excluded: (string | undefined)[]): Promise<
     .filter((file) => !isClutter(file.path));
 }
 
-async function maskWithProgress({ tagger, options }: Tagging, originals: Original[], more: MaskOptions): Promise<MaskedBatch> {
-  const size = originals.reduce((sum, original) => sum + ('bytes' in original ? original.bytes.length : 0), 0);
+async function maskWithProgress(
+  { tagger, options }: Tagging,
+  originals: Original[],
+  more: MaskOptions,
+): Promise<MaskedBatch> {
+  const size = originals.reduce(
+    (sum, original) => sum + ('bytes' in original ? original.bytes.length : 0),
+    0,
+  );
   let batch!: MaskedBatch;
   await withProgress(size || undefined, async (onBytes) => {
     let shown = 0;
@@ -139,11 +163,16 @@ async function maskWithProgress({ tagger, options }: Tagging, originals: Origina
 function warnOfMisses({ nearMisses }: MaskedBatch, opening = ''): void {
   warn(`${opening}A name can be missed, so read a copy before you share it. --dictionary adds names.`);
   const likeliest = nearMisses.slice(0, 12).map(({ text }) => text);
-  if (process.stderr.isTTY && likeliest.length > 0) warn(`These stay, and may be names: ${likeliest.join(', ')}`);
+  if (process.stderr.isTTY && likeliest.length > 0)
+    warn(`These stay, and may be names: ${likeliest.join(', ')}`);
 }
 
 /** `tag --format masked`: the text that `tag` reads, with a heading for each of several files. */
-export async function printMasked(paths: string[], flags: TaggingFlags & InputFlags, tagging: Tagging): Promise<void> {
+export async function printMasked(
+  paths: string[],
+  flags: TaggingFlags & InputFlags,
+  tagging: Tagging,
+): Promise<void> {
   const originals: Original[] = [];
   for (const path of paths) {
     const passages: Passage[] = [];
@@ -157,7 +186,8 @@ export async function printMasked(paths: string[], flags: TaggingFlags & InputFl
   }
   let batch = await maskWithProgress(tagging, originals, {});
   const { find } = flags;
-  const isWanted = (type: string): boolean => !OPTIONAL_TYPES.includes(type) || find === 'all' || !!find?.includes(type as never);
+  const isWanted = (type: string): boolean =>
+    !OPTIONAL_TYPES.includes(type) || find === 'all' || !!find?.includes(type as never);
   if (find) batch = batch.choose({ types: batch.types.filter(isWanted) });
 
   for await (const text of batch.texts()) await print([process.stdout.isTTY ? harmless(text) : text]);

@@ -11,7 +11,10 @@ export function register(program: Command): void {
     .description('put the names back into a text that holds their placeholders')
     .argument('[file]', 'the text; none or - for standard input', STANDARD_INPUT)
     .requiredOption('--key <file.csv>', 'the key that mask wrote')
-    .option('--encoding <name>', "the key's encoding, if a spreadsheet has saved it in another: gb18030, big5, …")
+    .option(
+      '--encoding <name>',
+      "the key's encoding, if a spreadsheet has saved it in another: gb18030, big5, …",
+    )
     .action(unmask);
 }
 

@@ -150,15 +150,19 @@ export class MaskedBatch {
 
     const { earlierKey = [] } = this.options;
     const key = new Map(earlierKey.map((row) => [row.placeholder, row]));
-    const spellingsOf = ({ name, aliases }: KeyRow): string[] => [name, ...aliases.split('; ')].filter(Boolean).map(nameKey);
-    const earlierRows = new Map(earlierKey.flatMap((row) => spellingsOf(row).map((spelling) => [spelling, row])));
+    const spellingsOf = ({ name, aliases }: KeyRow): string[] =>
+      [name, ...aliases.split('; ')].filter(Boolean).map(nameKey);
+    const earlierRows = new Map(
+      earlierKey.flatMap((row) => spellingsOf(row).map((spelling) => [spelling, row])),
+    );
     const texts = Array.from(this.survey.findings.keys(), ({ text }) => text);
     const placeholders = new Placeholders(placeholdersIn([...texts, ...key.keys()]));
     for (const row of table.rows()) {
       const earlier = earlierRows.get(nameKey(row.name));
       const placeholder = earlier?.placeholder ?? placeholders.next(row.type);
       if (!earlier) key.set(placeholder, keyRowOf(placeholder, row));
-      for (const mask of row.keys.flatMap((name) => masksByName.get(name)!)) Object.assign(mask, { placeholder, type: row.type });
+      for (const mask of row.keys.flatMap((name) => masksByName.get(name)!))
+        Object.assign(mask, { placeholder, type: row.type });
     }
     return [...key.values()];
   }

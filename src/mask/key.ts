@@ -22,19 +22,24 @@ export function writeKey(rows: readonly KeyRow[]): string {
 /** Reads a key as it was written, or as a spreadsheet has sorted, trimmed and saved it again. */
 export function readKey(bytes: Uint8Array, file: string, encoding?: string): KeyRow[] {
   const { rows } = parseCsv(decodeText(bytes, file, encoding), file);
-  const headingsOf = ({ cells }: { cells: string[] }): string[] => cells.map((cell) => cell.trim().toLowerCase());
-  const header = rows.findIndex((row) => ['placeholder', 'name'].every((name) => headingsOf(row).includes(name)));
+  const headingsOf = ({ cells }: { cells: string[] }): string[] =>
+    cells.map((cell) => cell.trim().toLowerCase());
+  const header = rows.findIndex((row) =>
+    ['placeholder', 'name'].every((name) => headingsOf(row).includes(name)),
+  );
   if (header < 0) throw problems.error('notAKey', {}, { file });
   const headings = headingsOf(rows[header]!);
 
   const key = new Map<string, KeyRow>();
   for (const { cells, number: line } of rows.slice(header + 1)) {
-    const cellOf = (column: string): string => (cells[headings.indexOf(column)] ?? '').trim().replace(/^'/, '');
+    const cellOf = (column: string): string =>
+      (cells[headings.indexOf(column)] ?? '').trim().replace(/^'/, '');
     const row = Object.fromEntries(COLUMNS.map((column) => [column, cellOf(column)])) as KeyRow;
     const { placeholder, name } = row;
     if (!placeholder && !name) continue;
     if (!placeholder || !name) throw problems.error('halfARow', {}, { file, line });
-    if ((key.get(placeholder) ?? row).name !== name) throw problems.error('twoNames', { placeholder }, { file, line });
+    if ((key.get(placeholder) ?? row).name !== name)
+      throw problems.error('twoNames', { placeholder }, { file, line });
     key.set(placeholder, row);
   }
   return [...key.values()];

@@ -32,12 +32,15 @@ export function placeholdersIn(texts: Iterable<string>): Set<string> {
   return found;
 }
 
-export const isAmong = (placeholder: string, found: ReadonlySet<string>): boolean => found.has(keyOf(placeholder));
+export const isAmong = (placeholder: string, found: ReadonlySet<string>): boolean =>
+  found.has(keyOf(placeholder));
 
 /** A function that rewrites the given placeholders in a text, however they are spelt, and nothing else. */
 export function placeholderRewriter(
   substitutes: Iterable<[placeholder: string, substitute: string]>,
 ): (text: string) => string {
-  const byKey = new Map(Array.from(substitutes, ([placeholder, substitute]) => [keyOf(placeholder), substitute]));
+  const byKey = new Map(
+    Array.from(substitutes, ([placeholder, substitute]) => [keyOf(placeholder), substitute]),
+  );
   return (text) => text.replace(BRACKETED, (written, inner: string) => byKey.get(keyOf(inner)) ?? written);
 }

@@ -50,7 +50,10 @@ const MAX_SOUGHT_LENGTH = 100;
 export function planMasks(findings: ReadonlyMap<Section, readonly Finding[]>, choices: Choices): Plan {
   const verdicts = new Map(choices.names?.map(({ text, type }) => [nameKey(text), type]));
   const isChosen = (type: string): boolean => choices.types?.includes(type) ?? !OPTIONAL_TYPES.includes(type);
-  const verdictOn = (text: string, { start, end, value }: Range & Partial<Finding>): string | null | undefined => {
+  const verdictOn = (
+    text: string,
+    { start, end, value }: Range & Partial<Finding>,
+  ): string | null | undefined => {
     if (verdicts.size === 0) return undefined;
     const verdict = verdicts.get(nameKey(text.slice(start, end)));
     return verdict === undefined && value ? verdicts.get(nameKey(value)) : verdict;
@@ -74,11 +77,16 @@ export function planMasks(findings: ReadonlyMap<Section, readonly Finding[]>, ch
     const { text } = section;
     const isWanted = (range: Range): boolean => verdictOn(text, range) !== null;
     const likely = own.filter(({ probability }) => probability >= LIKELY);
-    const found = masksOf(text, likely, sureNames).filter((mask) => mask.source !== 'model' || isWanted(mask));
+    const found = masksOf(text, likely, sureNames).filter(
+      (mask) => mask.source !== 'model' || isWanted(mask),
+    );
     const all = withHouseNumbers(text, found, isWanted);
     if (all.length > 0) masks.set(section, all);
     if (section.scrutiny !== 'prose') continue;
-    const unmasked = [...own.filter(({ probability }) => probability < LIKELY), ...occurrences(text, doubtfulNames)]
+    const unmasked = [
+      ...own.filter(({ probability }) => probability < LIKELY),
+      ...occurrences(text, doubtfulNames),
+    ]
       .filter((doubt) => touching(all, doubt).length === 0)
       .sort((a, b) => b.probability - a.probability);
     if (unmasked.length > 0) doubts.set(section, withoutOverlaps(unmasked));
@@ -126,7 +134,12 @@ function namesToSeek(
 
 function occurrences(text: string, names: NameIndex<SoughtName>): Finding[] {
   const matches = names.size > 0 ? names.find(text) : [];
-  return toUtf16(text, matches).map(({ start, end, value }) => ({ start, end, ...value, source: 'elsewhere' }));
+  return toUtf16(text, matches).map(({ start, end, value }) => ({
+    start,
+    end,
+    ...value,
+    source: 'elsewhere',
+  }));
 }
 
 /** The section's own findings and the names from elsewhere, settled among themselves. */
@@ -134,9 +147,12 @@ function masksOf(text: string, likely: readonly Finding[], sureNames: NameIndex<
   const candidates = [...likely, ...occurrences(text, sureNames)];
   const masks = settled(text, candidates);
   // No name is sought inside a Latin word, but a mask may cut one: Lucy13800138000.
-  const cutsWord = (at: number): boolean => /^[A-Za-z\dＡ-Ｚａ-ｚ０-９]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
+  const cutsWord = (at: number): boolean =>
+    /^[A-Za-z\dＡ-Ｚａ-ｚ０-９]{2}$/.test(text.slice(Math.max(0, at - 1), at + 1));
   if (!masks.some(({ start, end }) => cutsWord(start) || cutsWord(end))) return masks;
-  const rest = masks.map(({ start, end }, i) => text.slice(masks[i - 1]?.end ?? 0, start) + '\0'.repeat(end - start));
+  const rest = masks.map(
+    ({ start, end }, i) => text.slice(masks[i - 1]?.end ?? 0, start) + '\0'.repeat(end - start),
+  );
   const uncovered = occurrences(rest.join('') + text.slice(masks.at(-1)!.end), sureNames);
   return uncovered.length > 0 ? masksOf(text, [...masks, ...uncovered], sureNames) : masks;
 }
@@ -147,7 +163,8 @@ function masksOf(text: string, likely: readonly Finding[], sureNames: NameIndex<
  */
 function settled(text: string, candidates: Finding[]): Finding[] {
   if (candidates.length < 2) return candidates;
-  const isFirm = ({ source, isDemanded = false }: Finding): number => Number(isDemanded || source === 'pattern' || source === 'user');
+  const isFirm = ({ source, isDemanded = false }: Finding): number =>
+    Number(isDemanded || source === 'pattern' || source === 'user');
   candidates.sort(
     (a, b) =>
       isFirm(b) - isFirm(a) ||
@@ -164,7 +181,8 @@ function settled(text: string, candidates: Finding[]): Finding[] {
       while (end < candidate.end && !taken[end]) taken[end++] = 1;
       const rest = text.slice(start, end).trimEnd();
       if (start === candidate.start && end === candidate.end) masks.push(candidate);
-      else if (/[\p{L}\p{N}]/u.test(rest)) masks.push({ ...candidate, start, end: start + rest.length, value: undefined });
+      else if (/[\p{L}\p{N}]/u.test(rest))
+        masks.push({ ...candidate, start, end: start + rest.length, value: undefined });
     }
   }
   return masks.sort((a, b) => a.start - b.start);
@@ -190,7 +208,16 @@ function nearMissesOf(doubts: ReadonlyMap<Section, readonly Finding[]>): NearMis
       const known = nearMisses.get(nameKey(text));
       const count = (known?.count ?? 0) + 1;
       if (known && known.probability >= probability) known.count = count;
-      else nearMisses.set(nameKey(text), { text, type, probability, count, context: contextOf(section.text, doubt), section, start });
+      else
+        nearMisses.set(nameKey(text), {
+          text,
+          type,
+          probability,
+          count,
+          context: contextOf(section.text, doubt),
+          section,
+          start,
+        });
     }
   }
   return [...nearMisses.values()].sort((a, b) => b.probability - a.probability);

@@ -66,7 +66,11 @@ export class Preview {
     return (this.lines[file] ?? []).slice(from, to).map((cells) => {
       const { section, start } = cells[0]!;
       const { line, page, sheet } = placeAt(section, start);
-      return { kind: section.kind, place: { line, page, sheet }, cells: cells.map((cell) => this.piecesOf(cell)) };
+      return {
+        kind: section.kind,
+        place: { line, page, sheet },
+        cells: cells.map((cell) => this.piecesOf(cell)),
+      };
     });
   }
 
@@ -89,7 +93,15 @@ export class Preview {
         const item = items.get(placeholder);
         if (!item) {
           const context = contextOf(section.text, mask);
-          items.set(placeholder, { text, aliases: [], type, probability, count: 1, context, ...this.locate(section, start) });
+          items.set(placeholder, {
+            text,
+            aliases: [],
+            type,
+            probability,
+            count: 1,
+            context,
+            ...this.locate(section, start),
+          });
           continue;
         }
         item.count++;
@@ -127,8 +139,13 @@ export class Preview {
       // What runs on from the line above is shown there.
       if (mark.start >= start) {
         const { type, placeholder } = mark;
-        pieces.push({ text: section.text.slice(mark.start, placeholder ? mark.end : Math.min(mark.end, end)), type, placeholder });
-      } else if (!mark.placeholder) pieces.push({ text: section.text.slice(at, Math.min(mark.end, end)), type: mark.type });
+        pieces.push({
+          text: section.text.slice(mark.start, placeholder ? mark.end : Math.min(mark.end, end)),
+          type,
+          placeholder,
+        });
+      } else if (!mark.placeholder)
+        pieces.push({ text: section.text.slice(at, Math.min(mark.end, end)), type: mark.type });
       at = mark.end;
     }
     if (at < end) pieces.push({ text: section.text.slice(at, end) });

@@ -8,11 +8,14 @@ function listOf({ pictures, files, pivotTables }: Unchecked): string {
     [files, 'embedded file'],
     [pivotTables, 'pivot table'],
   ] as const;
-  return counts.flatMap(([count, noun]) => (count > 0 ? `${count} ${noun}${count > 1 ? 's' : ''}` : [])).join(', ');
+  return counts
+    .flatMap(([count, noun]) => (count > 0 ? `${count} ${noun}${count > 1 ? 's' : ''}` : []))
+    .join(', ');
 }
 
 export const english = {
-  tagsEveryWord: ({ model }: { model: string }) => `${model} tags every word. Mask with a model that finds names.`,
+  tagsEveryWord: ({ model }: { model: string }) =>
+    `${model} tags every word. Mask with a model that finds names.`,
   unknownType: ({ type, types }: { type: string; types: string[] }) =>
     `There is no type ${type} to mask. The types are ${types.join(', ')}.`,
   noSuchColumn: ({ column, columns }: { column: string; columns: string[] }) =>

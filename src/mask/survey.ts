@@ -37,7 +37,9 @@ export function identityOf({ scrutiny, known = [], corrections = [], text }: Sec
 }
 
 export function failureOf(error: unknown, file: string): Problem {
-  return isProblem(error) ? problemOf(error) : problems.notice('failed', { cause: messageOf(error) }, { file });
+  return isProblem(error)
+    ? problemOf(error)
+    : problems.notice('failed', { cause: messageOf(error) }, { file });
 }
 
 export async function surveyFiles(
@@ -93,6 +95,8 @@ async function readSections(
   if (columns.length > 0) notices.push(problems.notice('keptColumns', { columns }, { file: name }));
 
   const [, stem, extension = ''] = /^(.+?)(\.[a-z][a-z\d]{0,7})?(?:\.gz)?$/is.exec(path)!;
-  const pathSections = stem!.split('/').map((text): Section => ({ text, kind: 'fileName', scrutiny: 'label' }));
+  const pathSections = stem!
+    .split('/')
+    .map((text): Section => ({ text, kind: 'fileName', scrutiny: 'label' }));
   return { name, open, pathSections, extension, sections, notices };
 }

@@ -11,5 +11,7 @@ export const inModelTerms = (type: string, modelTypes: readonly string[]): strin
 /** Every type that can be chosen, given those of the model and of the user's own names. */
 export function maskableTypes(modelTypes: readonly string[], userTypes: Iterable<string> = []): string[] {
   const ruleTypes = ['PER', 'LOC', 'ORG'].map((type) => inModelTerms(type, modelTypes));
-  return [...new Set([...ruleTypes, ...modelTypes, ...userTypes, ...IDENTIFIER_TYPES, 'BIRTH', ...OPTIONAL_TYPES])];
+  return [
+    ...new Set([...ruleTypes, ...modelTypes, ...userTypes, ...IDENTIFIER_TYPES, 'BIRTH', ...OPTIONAL_TYPES]),
+  ];
 }

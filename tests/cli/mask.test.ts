@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder, zhuanming } from '../support/cli.ts';
@@ -32,12 +40,18 @@ test('masks a folder of every kind of file with the bundled model, and restores 
   expect({ status, stdout }, stderr).toEqual({ status: 0, stdout: '' });
   expect(stderr).toMatch(/wrapped.pdf: its copy is plain text/);
   expect(stderr).toMatch(/judgment.docx: removed .*1 picture, 1 embedded file\. --keep-unchecked/);
-  expect(readdirSync(path('out'), { recursive: true }).sort()).toEqual(
-    ['[PER1]', '[PER1]/customers.xlsx', 'a note.txt', 'judgment.docx', 'people.csv', 'wrapped.txt'],
-  );
+  expect(readdirSync(path('out'), { recursive: true }).sort()).toEqual([
+    '[PER1]',
+    '[PER1]/customers.xlsx',
+    'a note.txt',
+    'judgment.docx',
+    'people.csv',
+    'wrapped.txt',
+  ]);
   expect(read('out/a note.txt')).toBe('记者[PER1]在[LOC1]采访，电话[PHONE1]。\n');
   expect(read('out/people.csv')).toMatch(/^姓名,城市\n(\[PER\d+],\[LOC1]\n){3}$/);
-  for (const copy of ['judgment.docx', '[PER1]/customers.xlsx']) expect(leaksIn(readFileSync(path(`out/${copy}`)))).toEqual([]);
+  for (const copy of ['judgment.docx', '[PER1]/customers.xlsx'])
+    expect(leaksIn(readFileSync(path(`out/${copy}`)))).toEqual([]);
 
   expect(statSync(path('key.csv')).mode & 0o777).toBe(0o600);
   expect((await run('unmask --key key.csv', read('out/a note.txt'))).stdout).toBe(NOTE);
@@ -49,7 +63,12 @@ test('names each file that it cannot read, writes the others and no key, and exi
   const { status, stderr } = await run('mask bad.docx gone.txt a.txt -o out --mask phone');
   expect(status).toBe(1);
   expect(stderr).toMatch(/gone.txt.*\n.*bad.docx/);
-  expect(readdirSync(path('.'), { recursive: true }).sort()).toEqual(['a.txt', 'bad.docx', 'out', 'out/a.txt']);
+  expect(readdirSync(path('.'), { recursive: true }).sort()).toEqual([
+    'a.txt',
+    'bad.docx',
+    'out',
+    'out/a.txt',
+  ]);
   expect(readFileSync(path('out/a.txt'), 'utf8')).toBe('记者王芳在昆明采访，电话[PHONE1]。\n');
 });
 
@@ -77,16 +96,25 @@ test.each([
   symlinkSync('.', path('link'));
   const { status, stderr } = await run(`mask ${flags}`);
   expect(stderr).toMatch(message);
-  expect([status, read('a.txt'), read('b.csv'), existsSync(path('out'))]).toEqual([1, NOTE, '客户\n王芳\n', false]);
+  expect([status, read('a.txt'), read('b.csv'), existsSync(path('out'))]).toEqual([
+    1,
+    NOTE,
+    '客户\n王芳\n',
+    false,
+  ]);
 });
 
 test('--format masked masks the same, and shows where each file begins', async () => {
   const { run } = folderWith({ 'a.txt': '王\n芳', '王芳.txt': NOTE, 'c.csv': '姓名,城市\n박지훈,青岛\n' });
   const { stdout, stderr } = await run('tag --format masked a.txt 王芳.txt');
-  expect(stdout).toBe('==> a.txt <==\n[PER1]\n\n==> [PER1].txt <==\n记者[PER1]在[LOC1]采访，电话[PHONE1]。\n');
+  expect(stdout).toBe(
+    '==> a.txt <==\n[PER1]\n\n==> [PER1].txt <==\n记者[PER1]在[LOC1]采访，电话[PHONE1]。\n',
+  );
   expect(stderr).toMatch(/read a copy before you share it/);
   expect((await run('tag --format masked c.csv --column 姓名')).stdout).toBe('[PER1]\n');
-  expect((await run('tag --format masked --find DATE', '2020年1月2日，5万元')).stdout).toBe('[DATE1]，5万元\n');
+  expect((await run('tag --format masked --find DATE', '2020年1月2日，5万元')).stdout).toBe(
+    '[DATE1]，5万元\n',
+  );
 });
 
 test('--format names gives a row for each name, with its aliases and places', async () => {

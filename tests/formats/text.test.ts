@@ -108,7 +108,10 @@ it("passes on a slow pipe's line before the next one comes", async () => {
     yield Buffer.from('京\n');
     await new Promise(() => {});
   }
-  const { value } = await readPassages({ name: 'pipe', bytes: pipe() }, { format: 'text', standalone: true }).next();
+  const { value } = await readPassages(
+    { name: 'pipe', bytes: pipe() },
+    { format: 'text', standalone: true },
+  ).next();
   expect(value).toEqual([{ text: '京', lineEnd: '\n', origin: { file: 'pipe', line: 1 }, standalone: true }]);
 });
 

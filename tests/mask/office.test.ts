@@ -8,7 +8,11 @@ let blind: Engine;
 beforeAll(async () => void (blind = await blindTagger()));
 
 async function maskPackage(name: string, options?: MaskOptions, bytes: Uint8Array = fixture(name)) {
-  const { copies, notices, batch } = await mask(blind, { [name]: bytes }, { dictionary: DICTIONARY, ...options });
+  const { copies, notices, batch } = await mask(
+    blind,
+    { [name]: bytes },
+    { dictionary: DICTIONARY, ...options },
+  );
   const placeholderOf = (name: string) => batch.key.find((row) => row.name === name)!.placeholder;
   return { copy: copies[name]!, parts: partsOf(copies[name]!), notices, batch, placeholderOf };
 }
@@ -36,12 +40,15 @@ describe.each(['judgment.docx', 'customers.xlsx'])('%s', (name) => {
 
   test('has no reference to a part that is gone', async () => {
     const { parts } = await maskPackage(name);
-    for (const [, path] of parts['[Content_Types].xml']!.matchAll(/PartName="\/(.*?)"/g)) expect(parts).toHaveProperty([path]);
+    for (const [, path] of parts['[Content_Types].xml']!.matchAll(/PartName="\/(.*?)"/g))
+      expect(parts).toHaveProperty([path]);
     for (const [path, part] of Object.entries(parts)) {
       for (const [, id] of part.matchAll(/ r:(?:id|embed)="(.*?)"/g))
         expect(parts[path.replace(/[^/]*$/, '_rels/$&.rels')]).toContain(`Id="${id}"`);
       for (const [, target] of part.matchAll(/Target="([^"]*)"(?! TargetMode)/g))
-        expect(parts).toHaveProperty([new URL(target!, `file:///${path.replace(/_rels.*/, '')}`).pathname.slice(1)]);
+        expect(parts).toHaveProperty([
+          new URL(target!, `file:///${path.replace(/_rels.*/, '')}`).pathname.slice(1),
+        ]);
     }
   });
 });
@@ -50,32 +57,53 @@ describe('a Word file', () => {
   test('keeps its runs, tracked changes and tables', async () => {
     const { parts, batch } = await maskPackage('judgment.docx');
     const body = parts['word/document.xml']!;
-    expect(textOf(body)).toContain('原告：[PER1]，女，[BIRTH1]出生，身份证号[ID1]。被告：[PER2]，在[ORG1]工作，住[LOC1][LOC2][LOC3]。');
+    expect(textOf(body)).toContain(
+      '原告：[PER1]，女，[BIRTH1]出生，身份证号[ID1]。被告：[PER2]，在[ORG1]工作，住[LOC1][LOC2][LOC3]。',
+    );
     expect(body).toMatch(/<w:b\/><\/w:rPr><w:t[^>]*>\[PER1]</);
     const tags = (xml: string) => xml.match(/<w:(p|r|tc|ins|del|hyperlink|drawing)[ >/]/g)!.length;
     expect(tags(body)).toBe(tags(partsOf(fixture('judgment.docx'))['word/document.xml']!));
-    expect(batch.key.map(({ name }) => name)).toEqual(expect.arrayContaining(['张伟', '张强', '来春梅', '赵敏']));
+    expect(batch.key.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['张伟', '张强', '来春梅', '赵敏']),
+    );
     expect(batch.key[0]!.places).toBe('judgment.docx: paragraphs 2, 7');
   });
 
   test('loses its pictures and embedded files unless they are kept, and its thumbnail in any case', async () => {
-    const binary = (parts: object) => Object.keys(parts).filter((path) => !/\.(xml|rels)$/.test(path)).sort();
+    const binary = (parts: object) =>
+      Object.keys(parts)
+        .filter((path) => !/\.(xml|rels)$/.test(path))
+        .sort();
     const removed = await maskPackage('judgment.docx');
     expect(binary(removed.parts)).toEqual(['media/removed.png']);
-    expect(removed.notices).toEqual(['judgment.docx: removed what cannot be checked for names: 1 picture, 1 embedded file.']);
+    expect(removed.notices).toEqual([
+      'judgment.docx: removed what cannot be checked for names: 1 picture, 1 embedded file.',
+    ]);
     const kept = await maskPackage('judgment.docx', { keepUnchecked: true });
     expect(binary(kept.parts)).toEqual(['word/embeddings/list.bin', 'word/media/image1.png']);
     expect(kept.notices).toEqual([expect.stringContaining('kept what cannot be checked')]);
   });
 
   test('loses a name in markup that no one foresaw', async () => {
-    const bytes = altered('judgment.docx', 'word/settings.xml', '</w:settings>', '<!--王芳--><w:new w:who="王芳">李明</w:new></w:settings>');
+    const bytes = altered(
+      'judgment.docx',
+      'word/settings.xml',
+      '</w:settings>',
+      '<!--王芳--><w:new w:who="王芳">李明</w:new></w:settings>',
+    );
     expect(leaksIn((await maskPackage('judgment.docx', {}, bytes)).copy)).toEqual([]);
   });
 
   test('gets no copy if a name survives where it cannot be masked', async () => {
-    const bytes = altered('judgment.docx', 'word/settings.xml', '</w:settings>', '<w:new w:code="13800138000"/></w:settings>');
-    await expect(maskPackage('judgment.docx', {}, bytes)).rejects.toThrow('13800138000 is still in the copy, in word/settings.xml');
+    const bytes = altered(
+      'judgment.docx',
+      'word/settings.xml',
+      '</w:settings>',
+      '<w:new w:code="13800138000"/></w:settings>',
+    );
+    await expect(maskPackage('judgment.docx', {}, bytes)).rejects.toThrow(
+      '13800138000 is still in the copy, in word/settings.xml',
+    );
   });
 
   test('with a damaged part is a failure that names it', async () => {
@@ -92,7 +120,10 @@ describe('an Excel file', () => {
     expect(sheet).toMatch(/<c r="B3" t="inlineStr"><is><t>\[PHONE1]/);
     expect(sheet).toMatch(/<c r="C3"[^>]*><is><t>\[BIRTH1]/);
     expect(sheet).toContain('<v>13512345678</v>');
-    expect(batch.key.find(({ type }) => type === 'BIRTH')).toMatchObject({ name: '1990-03-07', places: 'customers.xlsx: 客户 row 3' });
+    expect(batch.key.find(({ type }) => type === 'BIRTH')).toMatchObject({
+      name: '1990-03-07',
+      places: 'customers.xlsx: 客户 row 3',
+    });
   });
 
   test('has formulas, tables and sheet names that still agree', async () => {
@@ -107,13 +138,29 @@ describe('an Excel file', () => {
   });
 
   test('loses a shared string that no cell uses', async () => {
-    const bytes = altered('customers.xlsx', 'xl/sharedStrings.xml', '</sst>', '<si><t>已删除的客户</t></si></sst>');
-    expect((await maskPackage('customers.xlsx', {}, bytes)).parts['xl/sharedStrings.xml']).not.toContain('已删除');
+    const bytes = altered(
+      'customers.xlsx',
+      'xl/sharedStrings.xml',
+      '</sst>',
+      '<si><t>已删除的客户</t></si></sst>',
+    );
+    expect((await maskPackage('customers.xlsx', {}, bytes)).parts['xl/sharedStrings.xml']).not.toContain(
+      '已删除',
+    );
   });
 
   test('keeps a column that shares its strings with a masked one', async () => {
-    const bytes = altered('customers.xlsx', 'xl/worksheets/sheet1.xml', /(<c r="A3" t="s">(<v>\d+<\/v>).*?<c r="E3" t="s">)<v>\d+<\/v>/, '$1$2');
-    const { parts, notices } = await maskPackage('customers.xlsx', { columns: [{ column: '备注', treatment: 'keep' }] }, bytes);
+    const bytes = altered(
+      'customers.xlsx',
+      'xl/worksheets/sheet1.xml',
+      /(<c r="A3" t="s">(<v>\d+<\/v>).*?<c r="E3" t="s">)<v>\d+<\/v>/,
+      '$1$2',
+    );
+    const { parts, notices } = await maskPackage(
+      'customers.xlsx',
+      { columns: [{ column: '备注', treatment: 'keep' }] },
+      bytes,
+    );
     expect(parts['xl/sharedStrings.xml']).toMatch(/<t>\[PER\d]<\/t><\/si><si><t>王芳</);
     expect(notices).toContain('customers.xlsx: these columns are not masked: 备注.');
   });

@@ -23,13 +23,17 @@ function guessing(...guesses: Guess[]): SentenceTagger {
       return sentences.map(({ text }) => {
         const found = guesses.flatMap(([before, name, type, probability]) => {
           const at = text.indexOf(before + name);
-          const start = [...text.slice(0, at) + before].length;
+          const start = [...(text.slice(0, at) + before)].length;
           return at < 0 ? [] : { start, end: start + [...name].length, type, text: name, probability };
         });
         found.sort((a, b) => a.start - b.start);
         return {
-          entities: found.filter(({ probability }) => probability > 0.5).map((name) => ({ ...name, confidence: name.probability, source: 'model' as const })),
-          probabilities: found.flatMap((name) => [...name.text].map((_, i) => ({ ...name, start: name.start + i, end: name.start + i + 1 }))),
+          entities: found
+            .filter(({ probability }) => probability > 0.5)
+            .map((name) => ({ ...name, confidence: name.probability, source: 'model' as const })),
+          probabilities: found.flatMap((name) =>
+            [...name.text].map((_, i) => ({ ...name, start: name.start + i, end: name.start + i + 1 })),
+          ),
           tokenCount: text.length,
           unknown: [],
           dictionaryHits: [],
@@ -44,15 +48,59 @@ const masked = async (text: string, options?: MaskOptions, tagger: SentenceTagge
 
 describe('a name that is found once', () => {
   test.each<[string, Guess[], string, string]>([
-    ['goes where it was not tagged', [['是', '赵敏', 'PER', 1]], '😀赵敏\r\n\r\n是赵敏', '😀[PER1]\r\n\r\n是[PER1]'],
-    ['goes in any script, spacing, width and case', [['是', '张伟', 'PER', 1], ['在', 'IBM', 'ORG', 1]], '是张伟，張偉，张 伟在IBM ｉｂｍ', '是[PER1]，[PER1]，[PER1]在[ORG1] [ORG1]'],
-    ['goes across a wrapped line', [['是', '高峰', 'PER', 1]], '是高峰。同事高\n峰来了', '是[PER1]。同事[PER1]\n来了'],
-    ['gives way to a longer one', [['在', '北京大学', 'ORG', 1], ['，', '北京', 'LOC', 1]], '在北京大学，北京大学，北京', '在[ORG1]，[ORG1]，[LOC1]'],
-    ['leaves nothing of one that it overlaps', [['在', '南京', 'LOC', 1], ['和', '京东', 'ORG', 1]], '在南京和京东，南京东', '在[LOC1]和[ORG1]，[LOC1][ORG2]'],
+    [
+      'goes where it was not tagged',
+      [['是', '赵敏', 'PER', 1]],
+      '😀赵敏\r\n\r\n是赵敏',
+      '😀[PER1]\r\n\r\n是[PER1]',
+    ],
+    [
+      'goes in any script, spacing, width and case',
+      [
+        ['是', '张伟', 'PER', 1],
+        ['在', 'IBM', 'ORG', 1],
+      ],
+      '是张伟，張偉，张 伟在IBM ｉｂｍ',
+      '是[PER1]，[PER1]，[PER1]在[ORG1] [ORG1]',
+    ],
+    [
+      'goes across a wrapped line',
+      [['是', '高峰', 'PER', 1]],
+      '是高峰。同事高\n峰来了',
+      '是[PER1]。同事[PER1]\n来了',
+    ],
+    [
+      'gives way to a longer one',
+      [
+        ['在', '北京大学', 'ORG', 1],
+        ['，', '北京', 'LOC', 1],
+      ],
+      '在北京大学，北京大学，北京',
+      '在[ORG1]，[ORG1]，[LOC1]',
+    ],
+    [
+      'leaves nothing of one that it overlaps',
+      [
+        ['在', '南京', 'LOC', 1],
+        ['和', '京东', 'ORG', 1],
+      ],
+      '在南京和京东，南京东',
+      '在[LOC1]和[ORG1]，[LOC1][ORG2]',
+    ],
     ['stays inside a Latin word', [['是', 'Li', 'PER', 1]], '是Li，Linux', '是[PER1]，Linux'],
-    ['goes beside a number', [['是', 'Lucy', 'PER', 1]], '是Lucy，Lucy13800138000', '是[PER1]，[PER1][PHONE1]'],
+    [
+      'goes beside a number',
+      [['是', 'Lucy', 'PER', 1]],
+      '是Lucy，Lucy13800138000',
+      '是[PER1]，[PER1][PHONE1]',
+    ],
     ['does not spread if it is one character', [['其中', '中', 'LOC', 1]], '其中中方', '其中[LOC1]方'],
-    ['does not spread if it is a weak guess', [['该', '公司', 'ORG', 0.54]], '该公司。别的公司', '该[ORG1]。别的公司'],
+    [
+      'does not spread if it is a weak guess',
+      [['该', '公司', 'ORG', 0.54]],
+      '该公司。别的公司',
+      '该[ORG1]。别的公司',
+    ],
     ['goes if it is merely likely', [['叫', '连杰', 'PER', 0.2]], '他叫连杰', '他叫[PER1]'],
   ])('%s', async (_, guesses, text, copy) => expect(await masked(text, {}, guessing(...guesses))).toBe(copy));
 
@@ -65,21 +113,35 @@ describe('a name that is found once', () => {
 });
 
 test.each([
-  ['王某1向王某2借款，王某1称王某某、刘某甲和陈××在场，向某公司汇款', '[PER1]向[PER2]借款，[PER1]称[PER3]、[PER4]和[PER5]在场，向某公司汇款'],
+  [
+    '王某1向王某2借款，王某1称王某某、刘某甲和陈××在场，向某公司汇款',
+    '[PER1]向[PER2]借款，[PER1]称[PER3]、[PER4]和[PER5]在场，向某公司汇款',
+  ],
   ['王某1借给王某15万元，王某12016年还款，李某3万元', '[PER1]借给[PER1]5万元，[PER1]2016年还款，[PER2]3万元'],
-  ['被告席勇辩称已付清。\n审　判　员　　连　杰\n原告方诉称', '被告[PER1]辩称已付清。\n审　判　员　　[PER2]\n原告方诉称'],
-  ['面试是 何平 13800000000\nping 连杰 on slack @爱吃面的小周 ', '面试是 [PER1] [PHONE1]\nping [PER2] on slack @[PER3] '],
+  [
+    '被告席勇辩称已付清。\n审　判　员　　连　杰\n原告方诉称',
+    '被告[PER1]辩称已付清。\n审　判　员　　[PER2]\n原告方诉称',
+  ],
+  [
+    '面试是 何平 13800000000\nping 连杰 on slack @爱吃面的小周 ',
+    '面试是 [PER1] [PHONE1]\nping [PER2] on slack @[PER3] ',
+  ],
   ['138 0013 8000，即１３８００１３８０００', '[PHONE1]，即[PHONE1]'],
   ['号码1101051949\n1231002X和13800138000\nwf@example.com', '号码[ID1]\n和[PHONE1]\n[EMAIL1]'],
   ['京A12345，（2019）京0105民初1号，见www.example.cn', '[PLATE1]，[CASE1]，见[URL1]'],
-  ['1990年3月7日出生，生于1985年，2020年1月2日借款5万元', '[BIRTH1]出生，生于[BIRTH2]，2020年1月2日借款5万元'],
+  [
+    '1990年3月7日出生，生于1985年，2020年1月2日借款5万元',
+    '[BIRTH1]出生，生于[BIRTH2]，2020年1月2日借款5万元',
+  ],
   ['住昆明市青年路88号2栋301室，乘昆明市1号线', '住[LOC1][LOC2][LOC3]，乘[LOC1]1号线'],
   ['原有[PER1]和【PER2】，王芳', '原有[PER1]和【PER2】，[PER3]'],
 ])('masks %j', async (text, copy) => expect(await masked(text, { dictionary: DICTIONARY })).toBe(copy));
 
 test('masks only the chosen types, and refuses one that does not exist', async () => {
   const text = '王芳2020年1月2日在昆明市，13800138000';
-  expect(await masked(text, { dictionary: DICTIONARY, types: ['per', 'DATE'] })).toBe('[PER1][DATE1]在昆明市，13800138000');
+  expect(await masked(text, { dictionary: DICTIONARY, types: ['per', 'DATE'] })).toBe(
+    '[PER1][DATE1]在昆明市，13800138000',
+  );
   await expect(masked(text, { types: ['PRE'] })).rejects.toThrow(/no type PRE.*PER, LOC, ORG, PHONE/);
 });
 
@@ -89,7 +151,10 @@ test('a firm and its short name are one in every file, but a role is no short na
     '云杉资本.txt': '云杉资本很好，公司很好',
     'b.txt': '云杉资本管理有限公司（以下简称“云杉资本”或“公司”）',
   });
-  expect(texts).toEqual({ '[ORG1].txt': '[ORG1]很好，公司很好', 'b.txt': '[ORG1]（以下简称“[ORG1]”或“公司”）' });
+  expect(texts).toEqual({
+    '[ORG1].txt': '[ORG1]很好，公司很好',
+    'b.txt': '[ORG1]（以下简称“[ORG1]”或“公司”）',
+  });
   expect(batch.key).toMatchObject([{ name: '云杉资本管理有限公司', aliases: '云杉资本', count: '4' }]);
 });
 
@@ -97,37 +162,63 @@ test('near misses come most likely first, and one choice masks or spares each', 
   const tagger = guessing(['找', '来春', 'PER', 0.02], ['问', '连杰', 'PER', 0.06], ['在', '大理', 'LOC', 1]);
   const { batch } = await mask(tagger, { 'a.txt': '找来春，问连杰，在大理。连杰说' });
   expect(batch.nearMisses.map(({ text }) => text)).toEqual(['连杰', '来春']);
-  const chosen = batch.choose({ names: [{ text: '连杰', type: 'PER' }, { text: '大理', type: null }] });
-  expect(Buffer.from((await copiesOf(chosen))['a.txt']!).toString()).toBe('找来春，问[PER1]，在大理。[PER1]说');
+  const chosen = batch.choose({
+    names: [
+      { text: '连杰', type: 'PER' },
+      { text: '大理', type: null },
+    ],
+  });
+  expect(Buffer.from((await copiesOf(chosen))['a.txt']!).toString()).toBe(
+    '找来春，问[PER1]，在大理。[PER1]说',
+  );
   expect(chosen.nearMisses.map(({ text }) => text)).toEqual(['来春']);
 });
 
 describe('a table', () => {
-  const TABLE = '名单\r\n\r\n姓名;城市;备注;电话\r\n来春梅;昆明市;"说""王芳;好""";6234 5678\r\nLucy Palmer、박지훈;大理;;无\r\n';
+  const TABLE =
+    '名单\r\n\r\n姓名;城市;备注;电话\r\n来春梅;昆明市;"说""王芳;好""";6234 5678\r\nLucy Palmer、박지훈;大理;;无\r\n';
   const copyOf = async (options?: MaskOptions) =>
-    (await mask(blind, { 'a.csv': TABLE }, { dictionary: DICTIONARY, ...options })).texts['a.csv']!.split('\r\n').slice(3, 5);
+    (await mask(blind, { 'a.csv': TABLE }, { dictionary: DICTIONARY, ...options })).texts['a.csv']!.split(
+      '\r\n',
+    ).slice(3, 5);
 
   test('keeps every row, column and quotation mark, and loses its columns of names whole', async () => {
     const { texts, batch } = await mask(blind, { 'a.csv': `\ufeff${TABLE}` }, { dictionary: DICTIONARY });
-    expect(texts['a.csv']).toBe('\ufeff名单\r\n\r\n姓名;城市;备注;电话\r\n[PER1];[LOC1];"说""[PER2];好""";[PHONE1]\r\n[PER3]、[PER4];大理;;无\r\n');
+    expect(texts['a.csv']).toBe(
+      '\ufeff名单\r\n\r\n姓名;城市;备注;电话\r\n[PER1];[LOC1];"说""[PER2];好""";[PHONE1]\r\n[PER3]、[PER4];大理;;无\r\n',
+    );
     expect(batch.key[0]).toMatchObject({ name: '来春梅', places: 'a.csv: row 4' });
   });
 
   test('can be narrowed, or have a column masked whole or kept', async () => {
-    expect((await copyOf({ columns: [{ column: '备注', treatment: 'read' }] }))[0]).toBe('来春梅;昆明市;"说""[PER1];好""";6234 5678');
-    expect((await copyOf({ columns: [{ column: '2', treatment: 'CITY' }] }))[1]).toBe('[PER3]、[PER4];[CITY2];;无');
-    expect((await copyOf({ columns: [{ column: '城市', treatment: 'keep' }] }))[0]).toMatch(/^\[PER1];昆明市;/);
-    await expect(copyOf({ columns: [{ column: '城', treatment: 'LOC' }] })).rejects.toThrow(/no table has a column 城.*姓名, 城市/i);
+    expect((await copyOf({ columns: [{ column: '备注', treatment: 'read' }] }))[0]).toBe(
+      '来春梅;昆明市;"说""[PER1];好""";6234 5678',
+    );
+    expect((await copyOf({ columns: [{ column: '2', treatment: 'CITY' }] }))[1]).toBe(
+      '[PER3]、[PER4];[CITY2];;无',
+    );
+    expect((await copyOf({ columns: [{ column: '城市', treatment: 'keep' }] }))[0]).toMatch(
+      /^\[PER1];昆明市;/,
+    );
+    await expect(copyOf({ columns: [{ column: '城', treatment: 'LOC' }] })).rejects.toThrow(
+      /no table has a column 城.*姓名, 城市/i,
+    );
   });
 
   test('without a header loses the names in its first row too', async () => {
-    const { texts } = await mask(blind, { 'a.tsv': '王芳\t13800138000\n姓名\t来春梅\n' }, { dictionary: DICTIONARY });
+    const { texts } = await mask(
+      blind,
+      { 'a.tsv': '王芳\t13800138000\n姓名\t来春梅\n' },
+      { dictionary: DICTIONARY },
+    );
     expect(texts['a.tsv']).toBe('[PER1]\t[PHONE1]\n姓名\t[PER2]\n');
   });
 
   test('in another encoding gives a copy that Excel reads as UTF-8', async () => {
     const gbk = Uint8Array.of(0xd0, 0xd5, 0xc3, 0xfb, 10, 0xcd, 0xf5, 0xb7, 0xbc);
-    expect((await mask(blind, { 'a.csv': gbk }, { encoding: 'gbk' })).texts['a.csv']).toBe('\ufeff姓名\n[PER1]');
+    expect((await mask(blind, { 'a.csv': gbk }, { encoding: 'gbk' })).texts['a.csv']).toBe(
+      '\ufeff姓名\n[PER1]',
+    );
   });
 });
 
@@ -144,7 +235,11 @@ test('escapes and markup hide no name', async () => {
 
 test('no two copies share a path, and a file that cannot be read gets none', async () => {
   const bytes = Buffer.from('张伟');
-  const originals = [{ name: '张伟/张伟.txt', bytes }, { name: 'bad.docx', bytes }, { name: '張偉/張偉.txt', bytes }];
+  const originals = [
+    { name: '张伟/张伟.txt', bytes },
+    { name: 'bad.docx', bytes },
+    { name: '張偉/張偉.txt', bytes },
+  ];
   const batch = await maskFiles(blind, originals, { dictionary: DICTIONARY });
   expect(batch.paths()).toEqual(['[PER1]/[PER1].txt', '[PER1]/[PER1] (2).txt']);
   expect(batch.survey.failures).toMatchObject([{ place: { file: 'bad.docx' } }]);
@@ -154,14 +249,32 @@ test('reading a copy back finds a name that survived', async () => {
   const bytes = Buffer.from('还有王\n芳');
   const search = { names: new NameIndex().set('王芳', true), withoutPlaceholders: String };
   const open = await openOriginal({ name: 'a.txt', bytes }, {});
-  await expect(checkCopy(bytes, 'a.txt', open, {}, search)).rejects.toThrow(/a.txt: 王\s芳 is still in the copy/);
+  await expect(checkCopy(bytes, 'a.txt', open, {}, search)).rejects.toThrow(
+    /a.txt: 王\s芳 is still in the copy/,
+  );
 });
 
 describe('the key', () => {
   const roundTrip = (key: Parameters<typeof writeKey>[0]) => readKey(Buffer.from(writeKey(key)), 'key.csv');
 
   test('restores whatever was masked, exactly', async () => {
-    const piece = fc.constantFrom('王芳', '李明', '王某1', '王某', '[PER1]', '(PER2)', '13800138000，', '，+1 202 555 0143，', '昆明市', '8号', '😀', '\n', '[', '说', '。');
+    const piece = fc.constantFrom(
+      '王芳',
+      '李明',
+      '王某1',
+      '王某',
+      '[PER1]',
+      '(PER2)',
+      '13800138000，',
+      '，+1 202 555 0143，',
+      '昆明市',
+      '8号',
+      '😀',
+      '\n',
+      '[',
+      '说',
+      '。',
+    );
     await fc.assert(
       fc.asyncProperty(fc.array(piece, { maxLength: 12 }), async (pieces) => {
         const { texts, batch } = await mask(blind, { 'a.txt': pieces.join('') }, { dictionary: DICTIONARY });
@@ -174,19 +287,29 @@ describe('the key', () => {
 
   test("restores a language model's spellings, and leaves what it does not know", async () => {
     const { batch } = await mask(blind, { 'a.txt': '王芳' }, { dictionary: DICTIONARY });
-    expect(unmasker(batch.key)('【PER1】\\[PER1\\][per 1]［ＰＥＲ１］[PER12] PER1')).toBe('王芳王芳王芳王芳[PER12] PER1');
+    expect(unmasker(batch.key)('【PER1】\\[PER1\\][per 1]［ＰＥＲ１］[PER12] PER1')).toBe(
+      '王芳王芳王芳王芳[PER12] PER1',
+    );
   });
 
   test('has cells that stay text in a spreadsheet', async () => {
     const names = ['=1+1', "'t Hooft", '110105194912310021', '01062345678'];
-    const { batch } = await mask(blind, { 'a.csv': `x\n${names.join('\n')}` }, { columns: [{ column: 'x', treatment: 'PER' }] });
+    const { batch } = await mask(
+      blind,
+      { 'a.csv': `x\n${names.join('\n')}` },
+      { columns: [{ column: 'x', treatment: 'PER' }] },
+    );
     for (const name of names) expect(writeKey(batch.key)).toContain(`,'${name},`);
     expect(roundTrip(batch.key).map(({ name }) => name)).toEqual(names);
   });
 
   test('of an earlier batch keeps its placeholders', async () => {
     const { batch } = await mask(blind, { 'a.txt': '王芳和李明' }, { dictionary: DICTIONARY });
-    const later = await mask(blind, { 'b.txt': '刘洋和李明' }, { dictionary: DICTIONARY, earlierKey: roundTrip(batch.key) });
+    const later = await mask(
+      blind,
+      { 'b.txt': '刘洋和李明' },
+      { dictionary: DICTIONARY, earlierKey: roundTrip(batch.key) },
+    );
     expect(later.texts['b.txt']).toBe('[PER3]和[PER2]');
     expect(later.batch.key.map(({ name }) => name)).toEqual(['王芳', '李明', '刘洋']);
   });
@@ -195,5 +318,7 @@ describe('the key', () => {
     ['name,type\n王芳,PER', /not a key/],
     ['placeholder,name\n[PER1],王芳\n[PER1],李明', /line 3: the key gives \[PER1] two names/],
     ['placeholder,name\n[PER1],\n', /line 2: .*needs both/],
-  ])('%j is refused', (text, message) => expect(() => readKey(Buffer.from(text), 'key.csv')).toThrow(message));
+  ])('%j is refused', (text, message) =>
+    expect(() => readKey(Buffer.from(text), 'key.csv')).toThrow(message),
+  );
 });

@@ -11,12 +11,15 @@ function convert(name: string, bytes: Uint8Array, format: string): Buffer {
   const folder = scratchFolder();
   writeFileSync(join(folder, name), bytes);
   const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
-  execFileSync('soffice', [profile, '--headless', '--convert-to', format, '--outdir', 'out', name], { cwd: folder });
+  execFileSync('soffice', [profile, '--headless', '--convert-to', format, '--outdir', 'out', name], {
+    cwd: folder,
+  });
   return readFileSync(join(folder, 'out', name.replace(/\w+$/, format)));
 }
 
 async function copyOf(name: string, bytes: Uint8Array, keepUnchecked = false) {
-  return (await mask(await blindTagger(), { [name]: bytes }, { dictionary: DICTIONARY, keepUnchecked })).copies[name]!;
+  return (await mask(await blindTagger(), { [name]: bytes }, { dictionary: DICTIONARY, keepUnchecked }))
+    .copies[name]!;
 }
 
 /** A flat OpenDocument file, without its pictures' bytes. */
@@ -26,8 +29,8 @@ const flat = (name: string, bytes: Uint8Array) =>
     .replace(/<office:binary-data>[^<]*|<office:settings>.*<\/office:settings>/gs, '');
 
 test('a masked Word file opens with its paragraphs, tables, frames and comments', async () => {
-  const [before, after] = [fixture('judgment.docx'), await copyOf('a.docx', fixture('judgment.docx'))].map((bytes) =>
-    flat('a.docx', bytes),
+  const [before, after] = [fixture('judgment.docx'), await copyOf('a.docx', fixture('judgment.docx'))].map(
+    (bytes) => flat('a.docx', bytes),
   );
   expect(after).not.toMatch(SECRETS);
   expect(after!.replace(/<[^>]*>/g, '')).toContain('原告：[PER1]，女，[BIRTH1]出生');

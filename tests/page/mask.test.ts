@@ -13,7 +13,11 @@ import { unzipSync } from 'fflate';
 function model() {
   const tags = (type: string, ...names: string[]) =>
     names.flatMap((name) => [...name].map((character, i) => [character, `${i ? 'I' : 'B'}-${type}`]));
-  const favoured = [['杰', 'B-PER'], ...tags('PER', '王芳', '李明', '张伟', '张强', '刘洋'), ...tags('LOC', '昆', '青年路', '大理')];
+  const favoured = [
+    ['杰', 'B-PER'],
+    ...tags('PER', '王芳', '李明', '张伟', '张强', '刘洋'),
+    ...tags('LOC', '昆', '青年路', '大理'),
+  ];
   const lookup = lookupModel(Object.fromEntries(favoured));
   const { data, cols } = lookup.inputs[0]!.embedding;
   data.set([1, 0.25], cols);
@@ -29,7 +33,8 @@ const previewOf = (page: Page) => page.locator('[data-preview] p').allTextConten
 
 it('masks a dropped folder after one preview, and restores an answer from the key', async () => {
   const page = await openPage({
-    prepare: (page) => page.context().route('**/models/ner.safetensors', (route) => route.fulfill({ body: model() })),
+    prepare: (page) =>
+      page.context().route('**/models/ner.safetensors', (route) => route.fulfill({ body: model() })),
   });
   await openPanel(page, 'Mask');
   await button(page, 'Choose a folder').waitFor();
@@ -43,9 +48,13 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
     'bad.docx': 'not a package',
     '~$dgment.docx': 'a lock',
   });
-  await expect.poll(() => previewOf(page)).toEqual(['[PER1]去[LOC1]找杰，电话[PHONE1]。', '阿强也在，2020年1月2日。']);
+  await expect
+    .poll(() => previewOf(page))
+    .toEqual(['[PER1]去[LOC1]找杰，电话[PHONE1]。', '阿强也在，2020年1月2日。']);
   await page.getByRole('combobox', { name: 'Read it as…' }).selectOption('GB18030');
-  await expect.poll(() => page.getByRole('alert').allTextContents()).toEqual([expect.stringContaining('bad.docx')]);
+  await expect
+    .poll(() => page.getByRole('alert').allTextContents())
+    .toEqual([expect.stringContaining('bad.docx')]);
 
   // One key masks the likeliest near miss, and one spares a masked name.
   const options = page.getByRole('listbox').getByRole('option');
@@ -55,7 +64,10 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   await page.getByRole('radio', { name: /^Masked/ }).check();
   await page.getByRole('button', { name: '[PER1]的信.txt' }).click();
   await page.locator('[data-preview]').getByText('[LOC1]').click();
-  await page.locator('[data-preview]').getByText('阿强').evaluate((line) => getSelection()!.setBaseAndExtent(line.firstChild!, 0, line.firstChild!, 2));
+  await page
+    .locator('[data-preview]')
+    .getByText('阿强')
+    .evaluate((line) => getSelection()!.setBaseAndExtent(line.firstChild!, 0, line.firstChild!, 2));
   await page.locator('[data-preview]').press('m');
   await page.locator('input[value=DATE]').check();
   await page.getByText('Columns', { exact: true }).click();
@@ -65,20 +77,33 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
 
   const zip = await save(page, 'Save 6 copies');
   const [copies, texts] = [unzipSync(zip.buffer), partsOf(zip.buffer)];
-  expect(Object.keys(copies)).toEqual(['[PER1]的信.txt', 'judgment.docx', 'customers.xlsx', 'people.csv', 'wrapped.txt', 'old.txt']);
+  expect(Object.keys(copies)).toEqual([
+    '[PER1]的信.txt',
+    'judgment.docx',
+    'customers.xlsx',
+    'people.csv',
+    'wrapped.txt',
+    'old.txt',
+  ]);
   expect(texts['[PER1]的信.txt']).toBe(`${letter.join('\n')}\n`);
   expect(texts['people.csv']).toMatch(/^姓名,单位\n\[PER\d+],\[ORG\d+]\n$/);
   expect(texts['old.txt']).toBe('[PER1]');
   expect([...leaksIn(copies['judgment.docx']!), ...leaksIn(copies['customers.xlsx']!)]).toEqual([]);
 
   const key = await save(page, 'Save the names and key');
-  expect(key.buffer.toString()).toMatch(/^\ufeffplaceholder,name,type.*\r\n\[PER1],王芳,PER,,\d+,王芳的信.txt; judgment.docx; /);
+  expect(key.buffer.toString()).toMatch(
+    /^\ufeffplaceholder,name,type.*\r\n\[PER1],王芳,PER,,\d+,王芳的信.txt; judgment.docx; /,
+  );
   await page.reload();
   await openPanel(page, 'Mask');
   await page.getByRole('radio', { name: 'Restore' }).check();
   await page.locator('[data-panel] input[type=file]').setInputFiles({ ...key, mimeType: 'text/csv' });
-  await page.getByRole('textbox', { name: 'Text with placeholders' }).fill('请【PER1】拨打[PHONE1]找[PER3]。');
-  await expect.poll(() => page.getByRole('textbox', { name: 'With the names back' }).inputValue()).toBe('请王芳拨打13800138000找阿强。');
+  await page
+    .getByRole('textbox', { name: 'Text with placeholders' })
+    .fill('请【PER1】拨打[PHONE1]找[PER3]。');
+  await expect
+    .poll(() => page.getByRole('textbox', { name: 'With the names back' }).inputValue())
+    .toBe('请王芳拨打13800138000找阿强。');
 });
 
 it('masks the open text, spares a name with one key, and saves the index as a table', async () => {
@@ -86,7 +111,9 @@ it('masks the open text, spares a name with one key, and saves the index as a ta
   await textBox(page).fill('李明在北京。\n李 明走了。');
   await openPanel(page, 'Index');
   await page.getByText('2 distinct, 3 mentions').waitFor();
-  expect((await save(page, 'Save as a table')).buffer.toString()).toMatch(/\r\n李明,PER,李 明,2,.*lines 1–2,/);
+  expect((await save(page, 'Save as a table')).buffer.toString()).toMatch(
+    /\r\n李明,PER,李 明,2,.*lines 1–2,/,
+  );
 
   await openPanel(page, 'Mask');
   await button(page, 'Use the open text').click();

@@ -129,10 +129,7 @@ test('is worked from the keyboard, and what is checked is stored and exported', 
   await expect.poll(async () => (await marks(page)).join()).toContain('THING');
   await openPanel(page, 'Export');
   await page.getByRole('radio', { name: 'JSONL' }).check();
-  const [saved] = await Promise.all([
-    page.waitForEvent('download'),
-    button(page, 'Download').click(),
-  ]);
+  const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
   const records = readFileSync(await saved.path(), 'utf8')
     .trim()
     .split('\n')

@@ -7,7 +7,10 @@ import { maskFiles } from '../../src/mask/index.ts';
 /** Masks each document of a file alone, with the default settings, and counts what is left of its labelled names. */
 async function measure(split: string) {
   const engine = await openEngine({ model: 'public/models/ner.safetensors', backend: 'wasm' });
-  const lines = gunzipSync(readFileSync(`../shared/corpora/everyday/${split}.jsonl.gz`)).toString().trim().split('\n');
+  const lines = gunzipSync(readFileSync(`../shared/corpora/everyday/${split}.jsonl.gz`))
+    .toString()
+    .trim()
+    .split('\n');
   const counts: Record<string, { all: number; masked: number }> = {};
   const count = (what: string, isMasked: boolean) => {
     counts[what] ??= { all: 0, masked: 0 };
@@ -18,7 +21,8 @@ async function measure(split: string) {
     if (genre === 'classics') continue;
     const batch = await maskFiles(engine, [{ name: 'a.txt', bytes: Buffer.from(text) }]);
     const covered = new Uint8Array(text.length);
-    for (const { start, end } of batch.masksIn(batch.survey.files[0]!.sections[0]!)) covered.fill(1, start, end);
+    for (const { start, end } of batch.masksIn(batch.survey.files[0]!.sections[0]!))
+      covered.fill(1, start, end);
     const characters = Array.from((text as string).matchAll(/./gsu), ({ 0: character, index }) => ({
       isBlank: !character.trim(),
       isMasked: covered[index] === 1,
@@ -27,7 +31,10 @@ async function measure(split: string) {
     for (const [start, end, type] of spans) {
       const name = characters.slice(start, end);
       for (const character of name) character.isName = true;
-      count(type, name.every(({ isBlank, isMasked }) => isBlank || isMasked));
+      count(
+        type,
+        name.every(({ isBlank, isMasked }) => isBlank || isMasked),
+      );
     }
     for (const { isName, isBlank, isMasked } of characters) if (!isName && !isBlank) count('other', isMasked);
   }

@@ -11,5 +11,7 @@ test("the first release's paused run resumes to its end, and keeps the epochs th
   expect([end, run.progress.step]).toEqual(['finished', totalSteps(paused)]);
   expect(run.progress.epochs.slice(0, paused.progress.epochs.length)).toEqual(paused.progress.epochs);
   expect(readModel(trained.file).tags).toEqual(paused.model.tags);
-  expect(trained.report.dev.after.f1).toBeGreaterThan(paused.progress.epochs[paused.progress.bestEpoch].f1 - 0.02);
+  expect(trained.report.dev.after.f1).toBeGreaterThan(
+    paused.progress.epochs[paused.progress.bestEpoch].f1 - 0.02,
+  );
 });

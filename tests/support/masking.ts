@@ -29,12 +29,27 @@ export async function copiesOf(batch: MaskedBatch) {
   return copies;
 }
 
-export async function mask(tagger: SentenceTagger, files: Record<string, string | Uint8Array>, options?: MaskOptions & { encoding?: string }) {
-  const originals = Object.entries(files).map(([name, content]) => ({ name, bytes: Buffer.from(content), encoding: options?.encoding }));
+export async function mask(
+  tagger: SentenceTagger,
+  files: Record<string, string | Uint8Array>,
+  options?: MaskOptions & { encoding?: string },
+) {
+  const originals = Object.entries(files).map(([name, content]) => ({
+    name,
+    bytes: Buffer.from(content),
+    encoding: options?.encoding,
+  }));
   const batch = await maskFiles(tagger, originals, options);
   const copies = await copiesOf(batch);
-  const texts = Object.fromEntries(Object.entries(copies).map(([path, bytes]) => [path, Buffer.from(bytes).toString()]));
-  return { batch, copies, texts, notices: batch.survey.files.flatMap(({ notices }) => notices.map(({ message }) => message)) };
+  const texts = Object.fromEntries(
+    Object.entries(copies).map(([path, bytes]) => [path, Buffer.from(bytes).toString()]),
+  );
+  return {
+    batch,
+    copies,
+    texts,
+    notices: batch.survey.files.flatMap(({ notices }) => notices.map(({ message }) => message)),
+  };
 }
 
 /** A package's parts, each as text. */

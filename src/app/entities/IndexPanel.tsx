@@ -131,9 +131,15 @@ export function IndexPanel(): ReactNode {
         onChange={setOrder}
       />
       <div className={styles.summary}>
-<small>{t.summary(found.length, mentions, documents)}</small>
-<Button variant="quiet" disabled={entries.length === 0} onClick={() => saveAs('names').catch(reportError)}>{t.saveTable}</Button>
-</div>
+        <small>{t.summary(found.length, mentions, documents)}</small>
+        <Button
+          variant="quiet"
+          disabled={entries.length === 0}
+          onClick={() => saveAs('names').catch(reportError)}
+        >
+          {t.saveTable}
+        </Button>
+      </div>
       <div ref={scroller} className={styles.list} tabIndex={-1} data-shortcuts onKeyDown={walk}>
         <ul style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ key, index, start }) => (

@@ -52,9 +52,9 @@ export function ExportPanel(): ReactNode {
       </div>
       {model && format === 'masked' && (
         <>
-<Note tone="warning">{cannotMask ? t.needsNames : t.caveat}</Note>
-{!cannotMask && <Button onClick={() => openPanel('mask')}>{t.openMask}</Button>}
-</>
+          <Note tone="warning">{cannotMask ? t.needsNames : t.caveat}</Note>
+          {!cannotMask && <Button onClick={() => openPanel('mask')}>{t.openMask}</Button>}
+        </>
       )}
       {written.length > 1 && (
         <Segmented

@@ -77,7 +77,8 @@ function Invitation(): ReactNode {
   const t = useMessages();
   const count = useDocuments((state) => state.documents.filter(({ length }) => length > 0).length);
   const { files } = useOpenedFiles();
-  const maskDocuments = (): Promise<void> => openDocuments().then((originals) => readAgain({ originals }), reportError);
+  const maskDocuments = (): Promise<void> =>
+    openDocuments().then((originals) => readAgain({ originals }), reportError);
   return (
     <div className={styles.invitation}>
       <h3>{t.invitation}</h3>

@@ -48,7 +48,13 @@ export function PreviewPane({ overview }: { overview: Overview }): ReactNode {
     fetched.file === shown.file ? fetched.lines[index - fetched.from] : undefined;
   function headingOf(line: PreviewLine, previous?: PreviewLine): string | undefined {
     const { sheet, page } = line.place;
-    if (previous && previous.kind === line.kind && previous.place.sheet === sheet && previous.place.page === page) return;
+    if (
+      previous &&
+      previous.kind === line.kind &&
+      previous.place.sheet === sheet &&
+      previous.place.page === page
+    )
+      return;
     return sheet !== undefined ? t.sheet : page !== undefined ? t.page(page) : t.kinds[line.kind];
   }
 
@@ -82,7 +88,12 @@ export function PreviewPane({ overview }: { overview: Overview }): ReactNode {
                   {line?.cells.map((pieces, cell) => (
                     <p key={cell}>
                       {pieces.map((piece, n) => (
-                        <Piece key={n} piece={piece} showsName={showsNames} isCurrent={piece.text === shown.name} />
+                        <Piece
+                          key={n}
+                          piece={piece}
+                          showsName={showsNames}
+                          isCurrent={piece.text === shown.name}
+                        />
                       ))}
                     </p>
                   ))}
@@ -96,7 +107,15 @@ export function PreviewPane({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-function Piece({ piece, showsName, isCurrent }: { piece: PreviewPiece; showsName: boolean; isCurrent: boolean }): ReactNode {
+function Piece({
+  piece,
+  showsName,
+  isCurrent,
+}: {
+  piece: PreviewPiece;
+  showsName: boolean;
+  isCurrent: boolean;
+}): ReactNode {
   const t = useMessages();
   const { text, type, placeholder } = piece;
   if (type === undefined) return text;

@@ -27,21 +27,33 @@ export function Restore(): ReactNode {
   return (
     <div className={styles.restore}>
       <Row>
-        <FileButton variant={key ? 'plain' : 'primary'} accept=".csv" onFiles={(files) => openKey(files).catch(reportError)}>
+        <FileButton
+          variant={key ? 'plain' : 'primary'}
+          accept=".csv"
+          onFiles={(files) => openKey(files).catch(reportError)}
+        >
           {t.chooseKey}
         </FileButton>
         <small role="status">{key ? t.keyInUse(opened?.name, key.length) : t.noKey}</small>
       </Row>
       <label>
         {t.maskedText}
-        <textarea lang="zh" placeholder={t.pasteHere} value={text} onChange={({ target }) => setText(target.value)} />
+        <textarea
+          lang="zh"
+          placeholder={t.pasteHere}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
       </label>
       <label>
         {t.restoredText}
         <textarea lang="zh" readOnly value={restored} />
       </label>
       <Row>
-        <Button disabled={!restored} onClick={() => navigator.clipboard.writeText(restored).then(() => notify(t.copied), reportError)}>
+        <Button
+          disabled={!restored}
+          onClick={() => navigator.clipboard.writeText(restored).then(() => notify(t.copied), reportError)}
+        >
           {t.copy}
         </Button>
       </Row>

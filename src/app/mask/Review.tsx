@@ -17,7 +17,9 @@ function rowsOf(list: List, overview: Overview, decisions: ReadonlyMap<string, D
   const undecided = overview[list]
     .filter(({ text }) => !decisions.has(nameKey(text)))
     .map((item) => ({ item, list, isMasked: list === 'masked' }));
-  const decided = [...decisions.values()].filter((row) => row.list === list).map((row) => ({ ...row, isDecided: true }));
+  const decided = [...decisions.values()]
+    .filter((row) => row.list === list)
+    .map((row) => ({ ...row, isDecided: true }));
   const order = list === 'masked' ? 1 : -1;
   return [...undecided, ...decided].sort(
     ({ item: a }, { item: b }) => order * (a.probability - b.probability) || (a.text < b.text ? -1 : 1),
@@ -32,7 +34,10 @@ export function Review({ overview }: { overview: Overview }): ReactNode {
   const [list, setList] = useState<List>('nearMisses');
   const [chosenName, setChosenName] = useState<string>();
   const rows = useMemo(() => rowsOf(list, overview, decisions), [list, overview, decisions]);
-  const cursor = Math.max(0, rows.findIndex(({ item }) => item.text === chosenName));
+  const cursor = Math.max(
+    0,
+    rows.findIndex(({ item }) => item.text === chosenName),
+  );
 
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -54,7 +59,8 @@ export function Review({ overview }: { overview: Overview }): ReactNode {
   useEffect(() => {
     function onKey(event: KeyboardEvent): void {
       const target = event.target as HTMLElement;
-      if (event.ctrlKey || event.metaKey || event.altKey || target.matches('select, textarea, [type=text]')) return;
+      if (event.ctrlKey || event.metaKey || event.altKey || target.matches('select, textarea, [type=text]'))
+        return;
       const key = event.key.toLowerCase();
       const selected = target.closest('[data-preview]') && getSelection()?.toString().trim();
       if (key === 'm' && selected) {
@@ -64,7 +70,10 @@ export function Review({ overview }: { overview: Overview }): ReactNode {
         const { item } = rows[cursor];
         void decide({ item, list, isMasked: key === 'm' });
         goTo(Math.min(cursor + 1, rows.length - 1));
-      } else if ((key === 'arrowdown' || key === 'arrowup') && !target.matches('[data-preview], [type=radio]'))
+      } else if (
+        (key === 'arrowdown' || key === 'arrowup') &&
+        !target.matches('[data-preview], [type=radio]')
+      )
         goTo(cursor + (key === 'arrowup' ? -1 : 1));
       else return;
       event.preventDefault();
@@ -89,7 +98,9 @@ export function Review({ overview }: { overview: Overview }): ReactNode {
         className={styles.list}
         role="listbox"
         aria-label={t.lists[list]}
-        aria-activedescendant={virtualizer.getVirtualIndexes().includes(cursor) ? `${id}-${cursor}` : undefined}
+        aria-activedescendant={
+          virtualizer.getVirtualIndexes().includes(cursor) ? `${id}-${cursor}` : undefined
+        }
         tabIndex={0}
       >
         <div style={{ height: virtualizer.getTotalSize() }}>
@@ -141,7 +152,13 @@ function AddName({ types }: { types: readonly string[] }): ReactNode {
   }
   return (
     <form className={styles.addName} onSubmit={add}>
-      <input type="text" aria-label={t.missedName} placeholder={t.missedName} value={name} onChange={({ target }) => setName(target.value)} />
+      <input
+        type="text"
+        aria-label={t.missedName}
+        placeholder={t.missedName}
+        value={name}
+        onChange={({ target }) => setName(target.value)}
+      />
       <select aria-label={t.type} value={type} onChange={({ target }) => setType(target.value)}>
         {types.map((type) => (
           <option key={type} value={type}>

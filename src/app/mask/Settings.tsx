@@ -29,14 +29,20 @@ export function Settings({ overview }: { overview: Overview }): ReactNode {
                 type="checkbox"
                 value={type}
                 checked={types.includes(type)}
-                onChange={({ target }) => chooseTypes(target.checked ? [...types, type] : types.filter((other) => other !== type))}
+                onChange={({ target }) =>
+                  chooseTypes(target.checked ? [...types, type] : types.filter((other) => other !== type))
+                }
               />
               <TypeChip type={type} />
               <small>{counts.get(type)}</small>
             </label>
           ))}
         </div>
-        <Switch label={t.keepUnchecked} checked={keepUnchecked} onChange={(keepUnchecked) => readAgain({ keepUnchecked })} />
+        <Switch
+          label={t.keepUnchecked}
+          checked={keepUnchecked}
+          onChange={(keepUnchecked) => readAgain({ keepUnchecked })}
+        />
       </Section>
       {overview.columns.length > 0 && (
         <details className={styles.columnChoices}>

@@ -20,7 +20,9 @@ export interface Overview {
   masked: ReviewItem[];
 }
 
-export type Tag = (...call: Parameters<SentenceTagger['tagSentences']>) => ReturnType<SentenceTagger['tagSentences']>;
+export type Tag = (
+  ...call: Parameters<SentenceTagger['tagSentences']>
+) => ReturnType<SentenceTagger['tagSentences']>;
 
 /** A worker serves one model and one dictionary, so what it has found stays true. */
 const cache: FindingsCache = new Map();
@@ -32,7 +34,12 @@ function show(next: MaskedBatch): Overview {
   const { files, failures } = batch.survey;
   const paths = batch.paths();
   return {
-    files: files.map(({ name, notices }, i) => ({ name, notices, path: paths[i]!, lineCount: preview.lineCount(i) })),
+    files: files.map(({ name, notices }, i) => ({
+      name,
+      notices,
+      path: paths[i]!,
+      lineCount: preview.lineCount(i),
+    })),
     failures,
     types: batch.types,
     columns: columnsOf(files.flatMap(({ sections }) => sections)),
@@ -54,7 +61,12 @@ const api = {
       // The page has the dictionary already.
       tagSentences: (sentences, { probabilityFloor }) => tag(sentences, { probabilityFloor }),
     };
-    return show(await maskFiles(tagger, originals, options, { cache, onProgress: ({ done, total }) => onProgress(done / total) }));
+    return show(
+      await maskFiles(tagger, originals, options, {
+        cache,
+        onProgress: ({ done, total }) => onProgress(done / total),
+      }),
+    );
   },
   choose: (choices: Choices): Overview => show(batch.choose(choices)),
   lines: (file: number, from: number, to: number) => preview.linesOf(file, from, to),
@@ -69,7 +81,8 @@ const api = {
       else copies.push([copy.path, copy.bytes]);
     }
     if (copies.length === 0) return { failures };
-    const [name, bytes] = copies.length === 1 ? copies[0]! : ['masked.zip', zipSync(Object.fromEntries(copies))];
+    const [name, bytes] =
+      copies.length === 1 ? copies[0]! : ['masked.zip', zipSync(Object.fromEntries(copies))];
     return transfer({ name: name.replace(/.*\//, ''), bytes, failures }, [bytes.buffer]);
   },
 

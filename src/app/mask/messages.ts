@@ -12,8 +12,10 @@ export const useMessages = defineMessages({
       'Word, Excel, CSV, PDF and text files. You get a copy of each with its names and identifiers replaced, and one spreadsheet of the names. Nothing leaves this computer.',
     chooseFolder: 'Choose a folder',
     chooseFiles: 'Choose files',
-    useFiles: (count: number): string => (count === 1 ? 'Use the file just opened' : `Use the ${count} files just opened`),
-    useDocuments: (count: number): string => (count === 1 ? 'Use the open text' : `Use the ${count} open texts`),
+    useFiles: (count: number): string =>
+      count === 1 ? 'Use the file just opened' : `Use the ${count} files just opened`,
+    useDocuments: (count: number): string =>
+      count === 1 ? 'Use the open text' : `Use the ${count} open texts`,
     tooLarge: (megabytes: number) => `The page masks up to ${megabytes} MB at a time. Add fewer files.`,
     working: 'Working',
     startOver: 'Start over',
@@ -59,7 +61,8 @@ export const useMessages = defineMessages({
     caveat: 'A name can be missed, so read the preview. Select one there and press M.',
     chooseKey: 'Choose a key',
     noKey: 'The key is the spreadsheet of names that was saved with the copies.',
-    keyInUse: (name: string | undefined, count: number) => `${name ?? 'The key of the files being masked'}: ${count} names`,
+    keyInUse: (name: string | undefined, count: number) =>
+      `${name ?? 'The key of the files being masked'}: ${count} names`,
     maskedText: 'Text with placeholders',
     pasteHere: "Paste any text that holds them, such as a language model's answer.",
     restoredText: 'With the names back',
@@ -70,7 +73,8 @@ export const useMessages = defineMessages({
     job: '要做什么',
     jobs: { mask: '脱敏', restore: '还原' },
     invitation: '把文件夹拖到这里',
-    promise: '支持 Word、Excel、CSV、PDF 和文本文件。每个文件得到一份隐去名称和号码的副本，另有一张名称表。文件不会离开这台电脑。',
+    promise:
+      '支持 Word、Excel、CSV、PDF 和文本文件。每个文件得到一份隐去名称和号码的副本，另有一张名称表。文件不会离开这台电脑。',
     chooseFolder: '选择文件夹',
     chooseFiles: '选择文件',
     useFiles: (count) => `使用刚打开的 ${count} 个文件`,

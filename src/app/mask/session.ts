@@ -19,16 +19,24 @@ export class MaskSession extends Connection<MaskApi> {
 
   get isCurrent(): boolean {
     const { dictionary } = useTaggingOptions.getState();
-    return !this.ended && dictionary === this.dictionary && useEngine.getState().generation === this.generation;
+    return (
+      !this.ended && dictionary === this.dictionary && useEngine.getState().generation === this.generation
+    );
   }
 
-  async read(originals: Original[], options: MaskOptions, onProgress: (share: number) => void = () => {}): Promise<Overview> {
+  async read(
+    originals: Original[],
+    options: MaskOptions,
+    onProgress: (share: number) => void = () => {},
+  ): Promise<Overview> {
     await currentModelFile();
     const { dictionary } = this;
     const model = { info: useEngine.getState().model!, parallelism: parallelism() };
     let shared: Parameters<Tag>[1] | undefined;
     const tag: Tag = (sentences, own) => tagSentences(sentences, (shared ??= { ...own, dictionary }));
-    return this.call((remote) => remote.read(originals, { ...options, dictionary }, model, proxy(tag), proxy(onProgress)));
+    return this.call((remote) =>
+      remote.read(originals, { ...options, dictionary }, model, proxy(tag), proxy(onProgress)),
+    );
   }
 }
 

@@ -90,12 +90,15 @@ export function readAgain(change: Partial<MaskState> = {}): Promise<void> {
   return inTurn(async (session) => {
     const { originals, columns, keepUnchecked } = useMask.getState();
     useMask.setState({ progress: {} });
-    const onProgress = (share: number): void => useMask.setState((state) => (state.progress ? { progress: { share } } : state));
-    const overview = await session.read(originals, { columns, keepUnchecked, ...choices() }, onProgress).catch((error) => {
-      // No earlier preview may pass for the present one.
-      if (!session.ended) useMask.setState({ overview: undefined });
-      throw error;
-    });
+    const onProgress = (share: number): void =>
+      useMask.setState((state) => (state.progress ? { progress: { share } } : state));
+    const overview = await session
+      .read(originals, { columns, keepUnchecked, ...choices() }, onProgress)
+      .catch((error) => {
+        // No earlier preview may pass for the present one.
+        if (!session.ended) useMask.setState({ overview: undefined });
+        throw error;
+      });
     return { overview, survivors: [] };
   });
 }
@@ -110,7 +113,9 @@ export const chooseTypes = (types: string[]): Promise<void> => choose({ types })
 export function decide(decision: Decision): Promise<void> {
   const decisions = new Map(useMask.getState().decisions);
   const key = nameKey(decision.item.text);
-  return choose({ decisions: decisions.set(key, { ...(decisions.get(key) ?? decision), isMasked: decision.isMasked }) });
+  return choose({
+    decisions: decisions.set(key, { ...(decisions.get(key) ?? decision), isMasked: decision.isMasked }),
+  });
 }
 
 /** Decides on a name by its text, whether a list has it or not. */
@@ -120,7 +125,16 @@ export function decideOn(text: string, isMasked: boolean, type?: string): Promis
     [listed, ...aliases].some((spelling) => nameKey(spelling) === nameKey(text));
   const list = overview!.masked.some(isSame) ? 'masked' : 'nearMisses';
   const { file, line } = shown;
-  const unlisted = { text, aliases: [], type: overview!.types[0]!, probability: 1, count: 1, context: '', file, line };
+  const unlisted = {
+    text,
+    aliases: [],
+    type: overview!.types[0]!,
+    probability: 1,
+    count: 1,
+    context: '',
+    file,
+    line,
+  };
   const item = overview![list].find(isSame) ?? unlisted;
   return decide({ item: { ...item, type: type ?? item.type }, list, isMasked });
 }
@@ -128,7 +142,10 @@ export function decideOn(text: string, isMasked: boolean, type?: string): Promis
 export async function addFiles(files: readonly File[]): Promise<void> {
   const { originals } = useMask.getState();
   const visible = files.filter((file) => !isClutter(file.webkitRelativePath || file.name));
-  const held = originals.reduce((sum, original) => sum + ('bytes' in original ? original.bytes.length : 0), 0);
+  const held = originals.reduce(
+    (sum, original) => sum + ('bytes' in original ? original.bytes.length : 0),
+    0,
+  );
   if (visible.reduce((sum, { size }) => sum + size, held) > MAX_BYTES)
     return reportError(useMessages.current().tooLarge(MAX_BYTES / 1e6));
   const added: Original[] = [];
@@ -144,7 +161,9 @@ export async function addFiles(files: readonly File[]): Promise<void> {
 }
 
 export function setEncoding(name: string, encoding: string): Promise<void> {
-  const originals = useMask.getState().originals.map((original) => (original.name === name ? { ...original, encoding } : original));
+  const originals = useMask
+    .getState()
+    .originals.map((original) => (original.name === name ? { ...original, encoding } : original));
   return readAgain({ originals });
 }
 

@@ -2,7 +2,11 @@ import type { Translation } from '../../errors.ts';
 import type { english } from '../../mask/problems.ts';
 
 function listOf({ pictures, files, pivotTables }: Parameters<typeof english.uncheckedKept>[0]): string {
-  const counts = [pictures && `${pictures} 张图片`, files && `${files} 个嵌入文件`, pivotTables && `${pivotTables} 个数据透视表`];
+  const counts = [
+    pictures && `${pictures} 张图片`,
+    files && `${files} 个嵌入文件`,
+    pivotTables && `${pivotTables} 个数据透视表`,
+  ];
   return counts.filter(Boolean).join('、');
 }
 
@@ -13,7 +17,8 @@ export default {
     `没有哪个表格有“${column}”这一列。${columns.length > 0 ? `现有的列是 ${columns.join('、')}。` : ''}`,
   notOffice: () => '这既不是 Word 文件，也不是 Excel 文件。请另存为 .docx、.xlsx 或 PDF。',
   failed: ({ cause }) => `无法脱敏：${cause}。`,
-  survivor: ({ name, where }) => `副本${where && `的 ${where} `}中仍有“${name}”，因此没有生成副本。请先从原件中删去它。`,
+  survivor: ({ name, where }) =>
+    `副本${where && `的 ${where} `}中仍有“${name}”，因此没有生成副本。请先从原件中删去它。`,
   textCopy: () => '它的副本是纯文本，不含版式和图片。',
   keptColumns: ({ columns }) => `这些列没有脱敏：${columns.join('、')}。`,
   uncheckedRemoved: (counts) => `已移除无法检查的内容：${listOf(counts)}。`,

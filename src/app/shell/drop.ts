@@ -5,7 +5,6 @@ import { adoptModel } from '../models/store.ts';
 import { openFiles } from '../open/index.ts';
 import { notify, reportError } from '../ui/alerts.ts';
 import { usePanel } from '../ui/panel.ts';
-import { usePanel } from '../ui/panel.ts';
 import { useMessages } from './messages.ts';
 
 /** Where a dropped or picked file belongs. */

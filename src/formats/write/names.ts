@@ -60,9 +60,11 @@ export class NameTable {
 
   /** Counts a mention in `text`, and returns the key of its name. */
   add(text: string, { start, end, type, value }: Mention, origin: MentionOrigin): string {
-    const spelling = text.slice(start, end).replace(/\s*[\r\n]\s*/g, (_, at: number, whole: string) =>
-      /[a-z]/i.test(whole[at - 1]!) && !value ? ' ' : '',
-    );
+    const spelling = text
+      .slice(start, end)
+      .replace(/\s*[\r\n]\s*/g, (_, at: number, whole: string) =>
+        /[a-z]/i.test(whole[at - 1]!) && !value ? ' ' : '',
+      );
     const key = nameKey(value ?? spelling);
     const entry = getOrAdd(this.entries, key, () => emptyEntry(contextOf(text, { start, end })));
     entry.spellings.add(spelling);
@@ -85,7 +87,9 @@ export class NameTable {
       const keys = getOrAdd(groups, fullKey, () => [fullKey]);
       if (key !== fullKey) keys.push(key);
     }
-    return Array.from(groups.values(), (keys) => rowOf(keys, merged(keys.map((key) => this.entries.get(key)!))));
+    return Array.from(groups.values(), (keys) =>
+      rowOf(keys, merged(keys.map((key) => this.entries.get(key)!))),
+    );
   }
 
   private fullKeyOf(key: string): string {
@@ -96,7 +100,10 @@ export class NameTable {
 
 export function contextOf(text: string, { start, end }: Range): string {
   const context = text.slice(Math.max(0, start - CONTEXT_LENGTH), end + CONTEXT_LENGTH);
-  return context.replace(/\p{Surrogate}/gu, '').replace(/\s+/g, ' ').trim();
+  return context
+    .replace(/\p{Surrogate}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 function unitOf({ file, page, sheet, column }: MentionOrigin): string {
@@ -110,10 +117,12 @@ function merged(entries: Entry[]): Entry {
   const sum = emptyEntry(entries[0]!.context);
   for (const { spellings, countsByType, places } of entries) {
     for (const spelling of spellings) sum.spellings.add(spelling);
-    for (const [type, count] of countsByType) sum.countsByType.set(type, (sum.countsByType.get(type) ?? 0) + count);
+    for (const [type, count] of countsByType)
+      sum.countsByType.set(type, (sum.countsByType.get(type) ?? 0) + count);
     for (const [file, units] of places) {
       const sumUnits = getOrAdd(sum.places, file, () => new Map<string, Set<number>>());
-      for (const [unit, numbers] of units) sumUnits.set(unit, new Set([...(sumUnits.get(unit) ?? []), ...numbers]));
+      for (const [unit, numbers] of units)
+        sumUnits.set(unit, new Set([...(sumUnits.get(unit) ?? []), ...numbers]));
     }
   }
   return sum;
@@ -123,7 +132,10 @@ function rowOf(keys: string[], { spellings, countsByType, places, context }: Ent
   const [name, ...aliases] = spellings;
   const counts = [...countsByType].sort((a, b) => b[1] - a[1]);
   const placesByFile = Array.from(places, ([file, units]) => {
-    const lists = Array.from(units, ([unit, numbers]) => `${unit}${numbers.size > 1 ? 's' : ''} ${listOf(numbers)}`);
+    const lists = Array.from(
+      units,
+      ([unit, numbers]) => `${unit}${numbers.size > 1 ? 's' : ''} ${listOf(numbers)}`,
+    );
     return lists.length > 0 ? `${file}: ${lists.join(', ')}` : file;
   });
   return {

@@ -43,7 +43,8 @@ export async function checkCopy(
 
   // That reading shares the writer's blind spots, so a package is also searched string by string. Markup is full of
   // short English words and numbers, and a run may end inside a word, so here those do not count.
-  const isTelling = (name: string): boolean => /^[^\0-\x7f].*[^\0-\x7f]$|@|\d{11}|^[A-Z][a-z]+ [A-Z][a-z]+$/s.test(name);
+  const isTelling = (name: string): boolean =>
+    /^[^\0-\x7f].*[^\0-\x7f]$|@|\d{11}|^[A-Z][a-z]+ [A-Z][a-z]+$/s.test(name);
   const parts = await readParts(await openZip(bytes, file));
   for (const path of parts.keys()) search(path, path, isTelling);
   for (const [path, root] of xmlParts(parts)) {
@@ -52,7 +53,12 @@ export async function checkCopy(
       for (const [attribute, value] of Object.entries(element.attributes))
         if (!isMachinery(element, parent, attribute)) search(value, path, isTelling);
       for (const child of element.children)
-        if (typeof child === 'string' && !/^-?\d*\.\d+$/.test(child)) search(/(Header|Footer)$/.test(element.local) ? child.replace(new RegExp(HEADER_CODE, 'g'), ' ') : child, path, isTelling);
+        if (typeof child === 'string' && !/^-?\d*\.\d+$/.test(child))
+          search(
+            /(Header|Footer)$/.test(element.local) ? child.replace(new RegExp(HEADER_CODE, 'g'), ' ') : child,
+            path,
+            isTelling,
+          );
     });
   }
 }

@@ -1,7 +1,8 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import type { Passage } from '../../document/passage.ts';
 import type { Problem } from '../../errors.ts';
-import { decodeText, encodingName, unzipped } from '../../formats/read/decode.ts';
+import { unzipped } from '../../formats/read/bytes.ts';
+import { decodeText, encodingName } from '../../formats/read/decode.ts';
 import { readFile } from '../../formats/read/index.ts';
 import { kindOfBytes } from '../../formats/read/kinds.ts';
 import { problems } from '../problems.ts';
@@ -45,5 +46,7 @@ export async function openOriginal(original: Original, options: CopyOptions): Pr
   // A copy is UTF-8. It says so, as Excel needs it to, unless the original was UTF-8 and did not.
   const mark = getBOMEncoding(bytes) || encodingName(encoding ?? 'utf-8') !== 'UTF-8' ? '\ufeff' : '';
   if (/\.(json|jsonl|ndjson)$/i.test(name)) return { rewrite: jsonRewrite(text) };
-  return { rewrite: /\.[ct]sv$/i.test(name) ? csvRewrite(text, mark, file, options) : textRewrite(text, mark) };
+  return {
+    rewrite: /\.[ct]sv$/i.test(name) ? csvRewrite(text, mark, file, options) : textRewrite(text, mark),
+  };
 }

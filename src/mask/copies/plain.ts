@@ -33,7 +33,10 @@ export function passagesRewrite(passages: readonly Passage[]): Rewrite {
     // A cell is read under its heading. Lines are read together, since a name may run across them.
     if (standalone && origin.column !== undefined) {
       const { scrutiny, known } = tableReader([[origin.column], [text]])(1, 0);
-      sections.push({ section: { text, kind: 'cell', scrutiny, known, places: [place], corrections }, lineEnd });
+      sections.push({
+        section: { text, kind: 'cell', scrutiny, known, places: [place], corrections },
+        lineEnd,
+      });
       continue;
     }
     if (!body) {
@@ -67,7 +70,12 @@ export function csvRewrite(text: string, mark: string, name: string, { columns }
       cells.forEach((cell, index) => {
         if (!cell.trim()) return;
         const { column, ...reading } = read(row, index);
-        const copy = edited(edit, { text: cell, kind: 'cell', ...reading, places: [{ start: 0, line, column }] });
+        const copy = edited(edit, {
+          text: cell,
+          kind: 'cell',
+          ...reading,
+          places: [{ start: 0, line, column }],
+        });
         if (copy === cell) return;
         const [from, to] = ranges[index]!;
         const isQuoted = text.slice(from, to) !== cell && text.slice(from, to).trimStart().startsWith('"');
@@ -91,9 +99,17 @@ export function jsonRewrite(text: string): Rewrite {
       const isSmallNumber = !string && value.length < 7;
       if (colon) key = value;
       if (isSmallNumber || !value.trim()) return written;
-      const { scrutiny, known } = colon ? ({ scrutiny: 'label', known: [] } as const) : tableReader([[key], [value]])(1, 0);
+      const { scrutiny, known } = colon
+        ? ({ scrutiny: 'label', known: [] } as const)
+        : tableReader([[key], [value]])(1, 0);
       const places = [{ start: 0, line }];
-      const masked = edited(edit, { text: value, kind: colon ? 'other' : 'cell', scrutiny, known: known?.slice(), places });
+      const masked = edited(edit, {
+        text: value,
+        kind: colon ? 'other' : 'cell',
+        scrutiny,
+        known: known?.slice(),
+        places,
+      });
       return masked === value ? written : JSON.stringify(masked) + (colon ?? '');
     });
     return { bytes: () => encode(copy), notices: [] };

@@ -3,7 +3,8 @@ import { toUtf16 } from '../../text/offsets.ts';
 import { shifted } from '../../text/ranges.ts';
 import type { Finding } from './finding.ts';
 
-const BORN_BEFORE = /(?:生[于於]|出生(?:日期|时间|年月日?|年份)?|生日|born|birth|DOB)(?: on)?[是为為在]?[\s:：]{0,3}$/i;
+const BORN_BEFORE =
+  /(?:生[于於]|出生(?:日期|时间|年月日?|年份)?|生日|born|birth|DOB)(?: on)?[是为為在]?[\s:：]{0,3}$/i;
 const BORN_AFTER = /^[\s,，]?(?:出生|生人|生(?![产產效活成长長态物猪鲜意命死育病]))/;
 /** In a list of particulars, a date after the sex is the birth: 王芳，女，1990年3月7日，汉族. */
 const PARTICULARS_BEFORE = /[,，(（][男女][,，](?:\p{sc=Han}{1,4}族[,，])?$/u;
@@ -17,9 +18,11 @@ const BLOCK_LENGTH = 20_000;
 
 /** The text in stretches small enough to keep memory flat, cut where no pattern can run on. */
 function* blocksOf(text: string): Generator<{ block: string; index: number }> {
-  for (let index = 0; index < text.length; ) {
+  for (let index = 0; index < text.length;) {
     const rest = text.slice(index + BLOCK_LENGTH, index + 2 * BLOCK_LENGTH);
-    const cut = [/。/, /\n/, /[^\x20-\x7e\ud800-\udbff]/, / /].map((mark) => rest.search(mark)).find((at) => at >= 0);
+    const cut = [/。/, /\n/, /[^\x20-\x7e\ud800-\udbff]/, / /]
+      .map((mark) => rest.search(mark))
+      .find((at) => at >= 0);
     const end = index + BLOCK_LENGTH + (cut === undefined ? rest.length : cut + 1);
     yield { block: text.slice(index, end), index };
     index = end;
@@ -52,20 +55,28 @@ export function findDetails(text: string): { byLine: Finding[]; joined: Finding[
     return { start, end, type: 'BIRTH', ...sure };
   });
   const withBirths = (findings: Finding[]): Finding[] =>
-    findings.flatMap((finding) => (isBirth(text, finding) ? [{ ...finding, type: 'BIRTH' }, finding] : finding));
+    findings.flatMap((finding) =>
+      isBirth(text, finding) ? [{ ...finding, type: 'BIRTH' }, finding] : finding,
+    );
   return { byLine: [...withBirths(lines), ...paths, ...births], joined: withBirths(joined) };
 }
 
 function isBirth(text: string, { start, end, type }: Finding): boolean {
   if (type !== 'DATE') return false;
   const before = text.slice(Math.max(0, start - 16), start);
-  return BORN_BEFORE.test(before) || PARTICULARS_BEFORE.test(before) || BORN_AFTER.test(text.slice(end, end + 4));
+  return (
+    BORN_BEFORE.test(before) || PARTICULARS_BEFORE.test(before) || BORN_AFTER.test(text.slice(end, end + 4))
+  );
 }
 
 const NUMBER = '[\\dA-Za-z０-９Ａ-Ｚ×*＊甲乙丙丁附-]{1,9}';
-const PART = '号楼|號樓|号院|号(?![线線文令])|號|弄|栋|棟|幢|单元|單元|室|座|层|層|楼|樓|房|组|組|排|巷|区|期|社|队|户|门|#';
+const PART =
+  '号楼|號樓|号院|号(?![线線文令])|號|弄|栋|棟|幢|单元|單元|室|座|层|層|楼|樓|房|组|組|排|巷|区|期|社|队|户|门|#';
 const LEVEL = `\\s?(?:[东西南北中]区|[东西南北第])?(?:${NUMBER}\\s?(?:${PART})|[一二三四五六七八九十]{1,3}(?:号楼|栋|幢|单元|组|区|期|巷|楼|层|号(?![线文令])))`;
-const HOUSE_NUMBER = new RegExp(`(?:${LEVEL}){1,8}(?:\\s?[\\d-]{1,9}(?![\\d.年月日时元万个人%]))?|\\d{1,4}(?:-\\d{1,4}){1,3}(?![\\d年月日元万个%])`, 'y');
+const HOUSE_NUMBER = new RegExp(
+  `(?:${LEVEL}){1,8}(?:\\s?[\\d-]{1,9}(?![\\d.年月日时元万个人%]))?|\\d{1,4}(?:-\\d{1,4}){1,3}(?![\\d年月日元万个%])`,
+  'y',
+);
 
 /** Where the house and room numbers end that start at `index`, if any do. */
 export function houseNumberEnd(text: string, index: number): number | undefined {

@@ -21,20 +21,31 @@ export async function findInSections(
   options: TaggingOptions,
   { cache = new Map(), ...control }: Control & { cache?: FindingsCache },
 ): Promise<Map<Section, Finding[]>> {
-  const keyOf = (section: Section): string | Section => (section.corrections?.length ? section : section.text);
+  const keyOf = (section: Section): string | Section =>
+    section.corrections?.length ? section : section.text;
   const read = sections.filter(({ scrutiny }) => scrutiny === 'prose' || scrutiny === 'label');
-  const unread = [...new Map(read.map((section) => [keyOf(section), section]))].filter(([key]) => !cache.has(key));
+  const unread = [...new Map(read.map((section) => [keyOf(section), section]))].filter(
+    ([key]) => !cache.has(key),
+  );
   const texts = unread.map(([, section]) => (/\p{L}/u.test(section.text) ? section : { text: '' }));
   const byModel = await findWithModel(tagger, texts, options, control);
 
   const forbidden = new NameIndex<true>();
   for (const { text, type } of options.dictionary ?? []) if (type === null) forbidden.set(text, true);
-  const inTerms = (finding: Finding): Finding => ({ ...finding, type: inModelTerms(finding.type, tagger.info.types) });
+  const inTerms = (finding: Finding): Finding => ({
+    ...finding,
+    type: inModelTerms(finding.type, tagger.info.types),
+  });
   unread.forEach(([key, section], i) => {
     const { text, corrections = [] } = section;
-    const rejected = toUtf16(text, [...corrections.filter(({ type }) => type === null), ...forbidden.find(text)]);
+    const rejected = toUtf16(text, [
+      ...corrections.filter(({ type }) => type === null),
+      ...forbidden.find(text),
+    ]);
     const isRejected = coverageOf(text, rejected);
-    const findings = combine(text, byModel[i]!).filter((finding) => finding.source === 'user' || !isRejected(finding));
+    const findings = combine(text, byModel[i]!).filter(
+      (finding) => finding.source === 'user' || !isRejected(finding),
+    );
     cache.set(key, findings.map(inTerms));
   });
 
@@ -54,7 +65,8 @@ function coverageOf(text: string, ranges: readonly Range[]): (range: Range) => b
   if (ranges.length === 0) return () => false;
   const covered = new Uint8Array(text.length);
   for (const { start, end } of ranges) covered.fill(1, start, end);
-  return ({ start, end }) => covered.subarray(start, end).every((flag, i) => flag || !text[start + i]!.trim());
+  return ({ start, end }) =>
+    covered.subarray(start, end).every((flag, i) => flag || !text[start + i]!.trim());
 }
 
 function combine(text: string, model: ModelFindings): Finding[] {
@@ -72,22 +84,37 @@ function combine(text: string, model: ModelFindings): Finding[] {
   const byLine = [...details.byLine, ...people, ...weighed(model.byLine)];
   if (details.joined.length + model.joined.length === 0) return byLine;
   // A list of names or numbers, read as one line, adds nothing to what its lines gave.
-  const isLikely = coverageOf(text, byLine.filter(({ probability }) => probability >= LIKELY));
-  const isSure = coverageOf(text, byLine.filter(({ probability }) => probability >= SURE));
-  const isDetail = coverageOf(text, details.byLine.filter(({ type }) => type !== 'CARD'));
+  const isLikely = coverageOf(
+    text,
+    byLine.filter(({ probability }) => probability >= LIKELY),
+  );
+  const isSure = coverageOf(
+    text,
+    byLine.filter(({ probability }) => probability >= SURE),
+  );
+  const isDetail = coverageOf(
+    text,
+    details.byLine.filter(({ type }) => type !== 'CARD'),
+  );
   const crosses = ({ start, end }: Range): boolean => /[\r\n]/.test(text.slice(start, end));
   const joinedNames = weighed(model.joined).filter((finding) =>
-    crosses(finding) && finding.probability >= SURE ? !isSure(finding) || isShort(text, finding) : !isLikely(finding),
+    crosses(finding) && finding.probability >= SURE
+      ? !isSure(finding) || isShort(text, finding)
+      : !isLikely(finding),
   );
   const joinedDetails = details.joined.filter((finding) => !isDetail(finding));
   return [...byLine, ...joinedNames, ...joinedDetails];
 }
 
 /** Too short to be two names. */
-const isShort = (text: string, { start, end }: Range): boolean => text.slice(start, end).replace(/\s/g, '').length < 4;
+const isShort = (text: string, { start, end }: Range): boolean =>
+  text.slice(start, end).replace(/\s/g, '').length < 4;
 
 /** Labels are full of codes, time stamps and English words, which the model and the patterns take for more. */
-function isSureInLabel(text: string, { start, end, type, probability, source, value = '' }: Finding): boolean {
+function isSureInLabel(
+  text: string,
+  { start, end, type, probability, source, value = '' }: Finding,
+): boolean {
   if (source === 'pattern') return type !== 'CARD' || value.length >= 15;
   return source === 'user' || (probability >= SURE && /\p{sc=Han}./u.test(text.slice(start, end)));
 }

@@ -41,9 +41,15 @@ export async function findWithModel(
   );
   const total = [...whole, ...wrapped].reduce((sum, { text }) => sum + text.length, 0);
   let done = 0;
-  const control = { signal, onProgress: (characters: number) => onProgress?.({ done: (done += characters), total }) };
+  const control = {
+    signal,
+    onProgress: (characters: number) => onProgress?.({ done: (done += characters), total }),
+  };
 
-  for (const [reading, pieces] of [['byLine', whole], ['joined', wrapped]] as const) {
+  for (const [reading, pieces] of [
+    ['byLine', whole],
+    ['joined', wrapped],
+  ] as const) {
     const options = { dictionary, joinLines: reading === 'joined', probabilityFloor: FAINT };
     for await (const batch of tagPassages(tagger, batchesOf(pieces), options, control)) {
       for (const passage of batch) {
@@ -69,21 +75,19 @@ function* batchesOf<Piece extends Text>(pieces: readonly Piece[]) {
 
 /** The best path's names, and the runs of characters off that path that may lie in one. */
 function findingsOf({ text, entities, probabilities = [] }: Text & Findings): Finding[] {
-  const names = toUtf16(text, entities).map(
-    ({ start, end, type, confidence, source }): Finding => ({
-      start,
-      end,
-      type,
-      probability: Math.max(confidence, LIKELY),
-      source: source === 'model' ? 'model' : 'user',
-    }),
-  );
+  const names = toUtf16(text, entities).map(({ start, end, type, confidence, source }): Finding => ({
+    start,
+    end,
+    type,
+    probability: Math.max(confidence, LIKELY),
+    source: source === 'model' ? 'model' : 'user',
+  }));
   const offPath = toUtf16(text, probabilities).filter(
     (character) => !touching(names, character).some(({ type }) => type === character.type),
   );
   const guesses = runsOf(text, offPath).map(guessOf);
-  return [...names, ...guesses.filter(({ start, end }) => /\p{L}/u.test(text.slice(start, end)))].map((finding) =>
-    finding.source === 'model' ? trimmedToWords(text, finding) : finding,
+  return [...names, ...guesses.filter(({ start, end }) => /\p{L}/u.test(text.slice(start, end)))].map(
+    (finding) => (finding.source === 'model' ? trimmedToWords(text, finding) : finding),
   );
 }
 

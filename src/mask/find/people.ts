@@ -11,19 +11,23 @@ const SURNAMES =
   '廉禹井祖漆巴丰支卿国狄平计索宣晋相初门云容敬来扈晁芮都普阙浦戈伏鹿薄邸雍辜羊乌母裘亓修邰赫杭况那宿鲜印逯隆茹诸战慕危玉' +
   '银亢嵇公哈湛宾戎勾茅利於呼居揭干但尉冶斯元束檀衣信展阴昝智幸奉植衡富尧闭由傅阎萧赖洪向于和时从';
 const COMPOUND_SURNAMES = '欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|令狐|夏侯|司徒|端木|南宫|宇文|长孙';
-const WORDS_TOO = '向于於和时从都那应常经任但由来位原区门公国全关安解连干居支计开成平初信利方包车路明修展管查付';
+const WORDS_TOO =
+  '向于於和时从都那应常经任但由来位原区门公国全关安解连干居支计开成平初信利方包车路明修展管查付';
 const SURNAME = `(?:${COMPOUND_SURNAMES}|[${SURNAMES}張劉陳楊黃趙吳孫馬羅鄭謝許鄧韓馮蔣葉蘇呂盧鍾譚陸賴蕭])`;
 
 const CHINESE_NAME = new RegExp(`^${SURNAME}\\p{sc=Han}{1,2}$`, 'u');
 /** How headings and common nouns end, and given names hardly ever do. */
 const NOUN_ENDING = /[号位级额绩间别龄址式称期量门务族注名数态况型类价目话件码人者部室院局司的了是款率方]$/;
-const COMMON_WORD = /^(陈述|任何|许可|应当|全部|支付|平均|文化|方式|成立|解除|申请|申诉|商定|包括|谢谢|计算|相关|管理)/;
+const COMMON_WORD =
+  /^(陈述|任何|许可|应当|全部|支付|平均|文化|方式|成立|解除|申请|申诉|商定|包括|谢谢|计算|相关|管理)/;
 
 /** Whether a short text has the shape of a person's name. That alone does not make it one. */
 export function looksLikeName(text: string): boolean {
   const key = nameKey(text);
   if (CHINESE_NAME.test(key)) return !NOUN_ENDING.test(key) && !COMMON_WORD.test(key);
-  return /^\p{Lu}\p{Ll}+(?: \p{Lu}\.?)? \p{Lu}\p{Ll}+$/u.test(text.trim()) && !/user|name|number|date/.test(key);
+  return (
+    /^\p{Lu}\p{Ll}+(?: \p{Lu}\.?)? \p{Lu}\p{Ll}+$/u.test(text.trim()) && !/user|name|number|date/.test(key)
+  );
 }
 
 const ROLE =
@@ -51,7 +55,8 @@ const SET_APART = new RegExp(
 );
 const HANDLE = /(?<![\w.])[@＠]([\p{L}\d_-]{2,30})(?=[\s:：)）]|$|\/\/|[@＠])/dgu;
 
-const followsRole = (text: string, start: number): boolean => AFTER_ROLE.test(text.slice(Math.max(0, start - 10), start));
+const followsRole = (text: string, start: number): boolean =>
+  AFTER_ROLE.test(text.slice(Math.max(0, start - 10), start));
 
 function* findRedacted(text: string): Generator<Finding> {
   const matches = Array.from(text.matchAll(REDACTED), ({ 0: name, index: start }) => {

@@ -52,7 +52,8 @@ export function WhyTool({
   );
   const reveal = useEffectEvent(({ why }: Lattice) => {
     const positions = positionsIn(lattice, why!.asked);
-    if (!focus && pins.length === 0 && why!.asked.probability < DOUBTFUL) showPosition(positions[0]!, positions.length);
+    if (!focus && pins.length === 0 && why!.asked.probability < DOUBTFUL)
+      showPosition(positions[0]!, positions.length);
   });
   useEffect(() => current && reveal(current), [current]);
 

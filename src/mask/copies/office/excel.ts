@@ -3,7 +3,16 @@ import { type Edit, edited, type Section } from '../../section.ts';
 import { type ColumnChoice, tableReader } from '../table.ts';
 import { type Parts, relationshipsOf, rootOf } from './package.ts';
 import { editRuns, Run } from './runs.ts';
-import { attributeOf, childOf, childrenOf, descendantsOf, elementLike, formatElement, textOf, type XmlElement } from './xml.ts';
+import {
+  attributeOf,
+  childOf,
+  childrenOf,
+  descendantsOf,
+  elementLike,
+  formatElement,
+  textOf,
+  type XmlElement,
+} from './xml.ts';
 
 export interface CellOptions {
   choices?: readonly ColumnChoice[];
@@ -15,19 +24,35 @@ export interface CellOptions {
 
 /** The `t` elements of a string, without its phonetic guide. */
 function textElementsOf(string: XmlElement): XmlElement[] {
-  return childrenOf(string).flatMap((child) => (child.local === 'r' ? childrenOf(child, 't') : child.local === 't' ? child : []));
+  return childrenOf(string).flatMap((child) =>
+    child.local === 'r' ? childrenOf(child, 't') : child.local === 't' ? child : [],
+  );
 }
 
 /** Any character may be written as _xHHHH_. Those that need not be are read as themselves. */
 const unescaped = (text: string): string =>
-  text.replace(/_x(?!00[01]|005F|FFF[EF]|D[89A-F])([\dA-F]{4})_/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  text.replace(/_x(?!00[01]|005F|FFF[EF]|D[89A-F])([\dA-F]{4})_/gi, (_, hex) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
 
-const plainTextOf = (string: XmlElement): string => textElementsOf(string).map((t) => unescaped(textOf(t))).join('');
+const plainTextOf = (string: XmlElement): string =>
+  textElementsOf(string)
+    .map((t) => unescaped(textOf(t)))
+    .join('');
 
 /** Edits a string that may be cut into runs, and drops the phonetic guide that would spell its names out. */
-export function editString(string: XmlElement, edit: Edit, section: Omit<Section, 'text'>, done: Set<XmlElement>): void {
+export function editString(
+  string: XmlElement,
+  edit: Edit,
+  section: Omit<Section, 'text'>,
+  done: Set<XmlElement>,
+): void {
   const elements = textElementsOf(string);
-  editRuns(elements.map((t) => Run.of(t, unescaped(textOf(t)))), edit, section);
+  editRuns(
+    elements.map((t) => Run.of(t, unescaped(textOf(t)))),
+    edit,
+    section,
+  );
   string.children = childrenOf(string).filter(({ local }) => local !== 'rPh');
   for (const element of elements) done.add(element);
 }
@@ -41,14 +66,21 @@ const copyOf = (element: XmlElement): XmlElement => ({
 /** A long number is stored as 1.10105194912310E+17. */
 function digitsOf(number: string): string {
   const [, whole, fraction = '', exponent] = /^(\d)(?:\.(\d+))?E\+?(\d\d)$/i.exec(number) ?? [];
-  return whole && fraction.length <= Number(exponent) ? whole + fraction.padEnd(Number(exponent), '0') : number;
+  return whole && fraction.length <= Number(exponent)
+    ? whole + fraction.padEnd(Number(exponent), '0')
+    : number;
 }
 
 /**
  * Edits the cells of every sheet, and returns what each text that changed became. The shared strings are listed
  * anew from the cells, since two cells that share one may be read differently, and an unused one is never shown.
  */
-export function editCells(parts: Parts, workbookPath: string, edit: Edit, options: CellOptions): Map<string, string> {
+export function editCells(
+  parts: Parts,
+  workbookPath: string,
+  edit: Edit,
+  options: CellOptions,
+): Map<string, string> {
   const relationships = relationshipsOf(parts, workbookPath);
   const table = rootOf(parts, relationships.find(({ type }) => type === 'sharedStrings')?.target);
   const oldStrings = table ? childrenOf(table, 'si') : [];
@@ -92,13 +124,16 @@ export function editCells(parts: Parts, workbookPath: string, edit: Edit, option
 
   for (const sheet of descendantsOf(rootOf(parts, workbookPath)!, 'sheet')) {
     const { name = '' } = sheet.attributes;
-    const path = relationships.find(({ element }) => element.attributes.Id === attributeOf(sheet, 'id'))?.target;
+    const path = relationships.find(
+      ({ element }) => element.attributes.Id === attributeOf(sheet, 'id'),
+    )?.target;
     const data = childOf(rootOf(parts, path), 'sheetData');
     let line = 0;
     const rows = (data ? childrenOf(data, 'row') : []).map((row) => {
       line = Number(row.attributes.r ?? line + 1);
       const cells: XmlElement[] = []; // [columns], with holes
-      for (const cell of childrenOf(row, 'c')) cells[cell.attributes.r ? columnOf(cell.attributes.r) : cells.length] = cell;
+      for (const cell of childrenOf(row, 'c'))
+        cells[cell.attributes.r ? columnOf(cell.attributes.r) : cells.length] = cell;
       return { line, cells };
     });
     const texts = rows.map(({ cells }) => cells.map(textOfCell));
@@ -107,9 +142,18 @@ export function editCells(parts: Parts, workbookPath: string, edit: Edit, option
       cells.forEach((cell, index) => {
         const { column, ...reading } = read(row, index);
         const isLongNumber = (cell.attributes.t ?? 'n') === 'n' && /^\d{7,}$/.test(texts[row]![index]!);
-        if (isLongNumber && reading.scrutiny === 'prose' && !reading.known && /\d,\d{3}|\.\d+$/.test(shownNumberOf(cell)))
+        if (
+          isLongNumber &&
+          reading.scrutiny === 'prose' &&
+          !reading.known &&
+          /\d,\d{3}|\.\d+$/.test(shownNumberOf(cell))
+        )
           reading.scrutiny = 'search';
-        editCell(cell, texts[row]![index]!, { kind: 'cell', ...reading, places: [{ start: 0, sheet: name, line, column }] });
+        editCell(cell, texts[row]![index]!, {
+          kind: 'cell',
+          ...reading,
+          places: [{ start: 0, sheet: name, line, column }],
+        });
       }),
     );
   }

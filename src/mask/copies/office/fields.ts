@@ -12,7 +12,8 @@ import { childrenOf, descendantsOf, localOf, textOf, walk, type XmlElement } fro
 const MACHINERY =
   /@(xmlns|xmlns:.*|uri|Type|ContentType|Ignorable|Requires|typeface|style|font|PartName)$|^(rFonts|font|altName|rFont|sym|mathFont|lsdException|compatSetting|Default)@|^(align|posOffset|created|modified|lastPrinted)$|^Relationship@Target$/;
 const AUTHOR = /@(author|userName|refreshedBy)$|^person@displayName$|^(creator|lastModifiedBy|author)$/;
-const FORMULA = /^(f|formula[12]?|definedName|(calculatedColumn|totalsRow)Formula|Fmla\w+)$|^hyperlink@location$|@fmla(Link|Range)$|^definedName@refersTo$/;
+const FORMULA =
+  /^(f|formula[12]?|definedName|(calculatedColumn|totalsRow)Formula|Fmla\w+)$|^hyperlink@location$|@fmla(Link|Range)$|^definedName@refersTo$/;
 const SHEET = /^sheet@name$|^sheetName@val$|@sheet$/;
 const IDENTIFIER = /^(definedName|table)@(name|displayName)$/;
 /** What people type, which is read even if it is one Latin word or a number. */
@@ -22,8 +23,14 @@ const LABEL = /^(docPr|cNvPr|bookmarkStart)@name$|@(instr|anchor|href)$|^tableCo
 /** The codes in a printed sheet's header, such as &C, &12 and &"宋体,常规". */
 export const HEADER_CODE = /(&(?:"[^"]*"|K[\dA-F]{6}|\d{1,2}|.))/;
 
-export function isMachinery(element: XmlElement, parent: XmlElement | undefined, attribute?: string): boolean {
-  return MACHINERY.test(fieldOf(element, attribute)) || (parent?.local === 'font' && element.local === 'name');
+export function isMachinery(
+  element: XmlElement,
+  parent: XmlElement | undefined,
+  attribute?: string,
+): boolean {
+  return (
+    MACHINERY.test(fieldOf(element, attribute)) || (parent?.local === 'font' && element.local === 'name')
+  );
 }
 
 function fieldOf({ local }: XmlElement, attribute?: string): string {
@@ -61,7 +68,8 @@ export function fieldEditor(
       const masked = editText(name, 'other', 'label').replaceAll('[', '(').replaceAll(']', ')');
       const taken = new Set(sheets.values());
       let unique = masked.slice(0, MAX_SHEET_NAME);
-      for (let number = 2; taken.has(unique); number++) unique = `${masked.slice(0, MAX_SHEET_NAME - 4)} ${number}`;
+      for (let number = 2; taken.has(unique); number++)
+        unique = `${masked.slice(0, MAX_SHEET_NAME - 4)} ${number}`;
       sheets.set(name, unique);
       return unique;
     },
@@ -77,13 +85,16 @@ export function fieldEditor(
     if (LABEL.test(field)) return editText(text, 'other', 'label');
     if (/^-?\d*\.\d+$/.test(text)) return text;
     if (/^\d+$/.test(text) && !field.includes('@') && !isProperty) return editText(text, 'other', 'search');
-    if (TYPED.test(field) || !field.includes('@')) return editText(text, isProperty ? 'property' : 'other', 'prose');
+    if (TYPED.test(field) || !field.includes('@'))
+      return editText(text, isProperty ? 'property' : 'other', 'prose');
     return /^[\w.:#{}/+=%$-]*$/.test(text) ? text : editText(text, 'other', 'search');
   }
 
   function editHeader(element: XmlElement): void {
     const pieces = textOf(element).split(HEADER_CODE);
-    const runs = pieces.map((piece, i) => (i % 2 ? new Run(' ') : new Run(piece, (masked) => (pieces[i] = masked))));
+    const runs = pieces.map((piece, i) =>
+      i % 2 ? new Run(' ') : new Run(piece, (masked) => (pieces[i] = masked)),
+    );
     editRuns(runs, edit, { kind: 'header', scrutiny: 'prose' });
     element.children = [pieces.join('')];
   }
@@ -102,7 +113,11 @@ export function fieldEditor(
       if (local === 'Relationship') editLink(element);
       else if (name === 'a:p') {
         const texts = descendantsOf(element, 't');
-        editRuns(texts.map((text) => Run.of(text)), edit, { kind: 'textBox', scrutiny: 'prose' });
+        editRuns(
+          texts.map((text) => Run.of(text)),
+          edit,
+          { kind: 'textBox', scrutiny: 'prose' },
+        );
         for (const text of texts) done.add(text);
       } else if (local === 'text' && parent?.local === 'comment')
         editString(element, edit, { kind: 'comment', scrutiny: 'prose' }, done);

@@ -17,7 +17,8 @@ export function officeRewrite(bytes: Uint8Array, file: string, options: CopyOpti
     const parts = await readParts(zip);
     const mainPath = mainPathOf(parts);
     const main = rootOf(parts, mainPath);
-    if (main?.local !== 'document' && main?.local !== 'workbook') throw problems.error('notOffice', {}, { file });
+    if (main?.local !== 'document' && main?.local !== 'workbook')
+      throw problems.error('notOffice', {}, { file });
     const unchecked = removeUnchecked(parts, options.keepUnchecked ?? false);
 
     const done = new Set<XmlElement>();
@@ -25,7 +26,12 @@ export function officeRewrite(bytes: Uint8Array, file: string, options: CopyOpti
     let cellChanges = new Map<string, string>();
     if (main.local === 'workbook') {
       const { shownNumber } = await openWorkbook(zip);
-      cellChanges = editCells(parts, mainPath!, edit, { choices: options.columns, columnsMet, shownNumber, done });
+      cellChanges = editCells(parts, mainPath!, edit, {
+        choices: options.columns,
+        columnsMet,
+        shownNumber,
+        done,
+      });
     } else {
       const others = [...xmlParts(parts)].map(([, root]) => root).filter((root) => root !== main);
       for (const root of [main, ...others]) {
@@ -38,7 +44,9 @@ export function officeRewrite(bytes: Uint8Array, file: string, options: CopyOpti
     for (const [, root] of xmlParts(parts)) if (root !== main) editFields(root);
 
     const code = options.keepUnchecked ? 'uncheckedKept' : 'uncheckedRemoved';
-    const notices = Object.values(unchecked).some(Boolean) ? [problems.notice(code, unchecked, { file })] : [];
+    const notices = Object.values(unchecked).some(Boolean)
+      ? [problems.notice(code, unchecked, { file })]
+      : [];
     return { bytes: () => zipParts(parts), notices, columnsMet };
   };
 }

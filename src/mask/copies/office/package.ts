@@ -23,7 +23,9 @@ export async function readParts(zip: Zip): Promise<Parts> {
     const isXml = /\.(xml|rels|vml)$/i.test(path) && !/^customXml\/item/i.test(path);
     try {
       // Excel leaves the line breaks in a form control's text unclosed.
-      const xml = isXml && (path.endsWith('.vml') ? strFromU8(content).replaceAll('<br>', '<br/>') : strFromU8(content));
+      const xml =
+        isXml &&
+        (path.endsWith('.vml') ? strFromU8(content).replaceAll('<br>', '<br/>') : strFromU8(content));
       parts.set(path, xml === false ? content : parseXml(xml));
     } catch (error) {
       throw damagedPackage(zip.file, `${path}: ${messageOf(error)}`);
@@ -34,7 +36,10 @@ export async function readParts(zip: Zip): Promise<Parts> {
 
 /** The same parts give the same bytes: the time of masking is not recorded. */
 export function zipParts(parts: Parts): Uint8Array {
-  const entries = Array.from(parts, ([path, part]) => [path, part instanceof Uint8Array ? part : strToU8(formatXml(part))]);
+  const entries = Array.from(parts, ([path, part]) => [
+    path,
+    part instanceof Uint8Array ? part : strToU8(formatXml(part)),
+  ]);
   return zipSync(Object.fromEntries(entries), { mtime: new Date(1980, 0, 1) });
 }
 

@@ -15,7 +15,8 @@ export class Run {
   static of(element: XmlElement, text = textOf(element)): Run {
     return new Run(text, (masked) => {
       element.children = [masked];
-      if (masked !== masked.trim() && !element.name.startsWith('a:')) element.attributes['xml:space'] = 'preserve';
+      if (masked !== masked.trim() && !element.name.startsWith('a:'))
+        element.attributes['xml:space'] = 'preserve';
     });
   }
 
@@ -27,7 +28,8 @@ export class Run {
   }
 
   save(): void {
-    if (this.masked.size > 0) this.write!(this.text.replace(/[^]/g, (unit, index) => this.masked.get(index) ?? unit));
+    if (this.masked.size > 0)
+      this.write!(this.text.replace(/[^]/g, (unit, index) => this.masked.get(index) ?? unit));
   }
 }
 

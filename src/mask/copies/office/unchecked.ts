@@ -1,4 +1,12 @@
-import { CONTENT_TYPES, type Parts, type Relationship, relationshipsOf, relationshipsPathOf, rootOf, xmlParts } from './package.ts';
+import {
+  CONTENT_TYPES,
+  type Parts,
+  type Relationship,
+  relationshipsOf,
+  relationshipsPathOf,
+  rootOf,
+  xmlParts,
+} from './package.ts';
 import { childrenOf, elementLike, localOf, prune, walk, type XmlElement } from './xml.ts';
 
 /** How many of each thing that cannot be searched for names a file holds. */
@@ -13,11 +21,20 @@ const PIVOT_DATA = /^(pivotTable|pivotCacheDefinition|slicer|slicerCache|timelin
 const HIDDEN_ELEMENTS = new Set(['binData', 'fldData', 'absPath', 'mailMerge', 'dataBinding', 'pivotSource']);
 const HIDDEN_ATTRIBUTES = new Set(['gfxdata', 'initials', 'userId', 'equationxml']);
 /** Lists that may not be empty, and wrappers that mean nothing without the part that they lead to. */
-const WRAPPERS = new Set(['ext', 'extLst', 'oleObjects', 'controls', 'pivotCaches', 'customProperties', 'AlternateContent']);
+const WRAPPERS = new Set([
+  'ext',
+  'extLst',
+  'oleObjects',
+  'controls',
+  'pivotCaches',
+  'customProperties',
+  'AlternateContent',
+]);
 
 const BLANK_PATH = 'media/removed.png';
 /** One light grey pixel, which holds a picture's place in the layout. */
-const BLANK_PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR42mO4CwAA3wDehPEKOwAAAABJRU5ErkJggg==';
+const BLANK_PICTURE =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR42mO4CwAA3wDehPEKOwAAAABJRU5ErkJggg==';
 
 function uncheckedKindOf(parts: Parts, { type, target }: Relationship): keyof Unchecked | undefined {
   if (target === undefined || !parts.has(target)) return undefined;
@@ -51,8 +68,13 @@ export function removeUnchecked(parts: Parts, isKept: boolean): Unchecked {
   }
 
   const lists = new Set([...reached].map(relationshipsPathOf));
-  for (const path of parts.keys()) if (!reached.has(path) && !lists.has(path) && path !== CONTENT_TYPES) parts.delete(path);
-  if (reached.has(BLANK_PATH)) parts.set(BLANK_PATH, Uint8Array.from(atob(BLANK_PICTURE), (byte) => byte.charCodeAt(0)));
+  for (const path of parts.keys())
+    if (!reached.has(path) && !lists.has(path) && path !== CONTENT_TYPES) parts.delete(path);
+  if (reached.has(BLANK_PATH))
+    parts.set(
+      BLANK_PATH,
+      Uint8Array.from(atob(BLANK_PICTURE), (byte) => byte.charCodeAt(0)),
+    );
   updateContentTypes(parts);
   for (const [, root] of xmlParts(parts)) removeHiddenMarkup(root, isKept);
   return unchecked;
@@ -67,7 +89,9 @@ function removeReferences(parts: Parts, path: string, ids: ReadonlySet<string>):
   const refers = (element: XmlElement): boolean => Object.entries(element.attributes).some(isReference);
   walk(root, (element) => {
     if (element.local === 'pageSetup')
-      element.attributes = Object.fromEntries(Object.entries(element.attributes).filter((entry) => !isReference(entry)));
+      element.attributes = Object.fromEntries(
+        Object.entries(element.attributes).filter((entry) => !isReference(entry)),
+      );
   });
 
   /** Whether the element refers to a removed part, in a way that its parent must answer for. */
@@ -88,8 +112,9 @@ function removeReferences(parts: Parts, path: string, ids: ReadonlySet<string>):
 function isSelfContained(element: XmlElement, parent: XmlElement): boolean {
   return WRAPPERS.has(parent.local)
     ? !['ext', 'AlternateContent'].includes(parent.local)
-    : /^(r|body|tc|object|pict|font|settings|worksheet|workbook|chartSpace|wsDr|shape|hdr|ftr)$/.test(parent.local) ||
-        element.local === 'altChunk';
+    : /^(r|body|tc|object|pict|font|settings|worksheet|workbook|chartSpace|wsDr|shape|hdr|ftr)$/.test(
+        parent.local,
+      ) || element.local === 'altChunk';
 }
 
 function removeHiddenMarkup(root: XmlElement, keepsSlicers: boolean): void {
@@ -99,10 +124,17 @@ function removeHiddenMarkup(root: XmlElement, keepsSlicers: boolean): void {
     return found;
   };
   prune(root, (element) => {
-    for (const name in element.attributes) if (HIDDEN_ATTRIBUTES.has(localOf(name))) delete element.attributes[name];
-    if (element.local === 'AlternateContent' && childrenOf(element).every((choice) => childrenOf(choice).length === 0))
+    for (const name in element.attributes)
+      if (HIDDEN_ATTRIBUTES.has(localOf(name))) delete element.attributes[name];
+    if (
+      element.local === 'AlternateContent' &&
+      childrenOf(element).every((choice) => childrenOf(choice).length === 0)
+    )
       return true;
-    return HIDDEN_ELEMENTS.has(element.local) || (!keepsSlicers && element.local.endsWith('Anchor') && holdsSlicer(element));
+    return (
+      HIDDEN_ELEMENTS.has(element.local) ||
+      (!keepsSlicers && element.local.endsWith('Anchor') && holdsSlicer(element))
+    );
   });
 }
 
@@ -110,8 +142,13 @@ function updateContentTypes(parts: Parts): void {
   const types = rootOf(parts, CONTENT_TYPES);
   if (!types) return;
   const paths = new Set([...parts.keys()].map((path) => `/${path}`.toLowerCase()));
-  const isListed = (name: string): boolean => [name, decodeURI(name)].some((path) => paths.has(path.toLowerCase()));
-  prune(types, ({ attributes: { PartName } }) => PartName !== undefined && (!isListed(PartName) || PartName === `/${BLANK_PATH}`));
+  const isListed = (name: string): boolean =>
+    [name, decodeURI(name)].some((path) => paths.has(path.toLowerCase()));
+  prune(
+    types,
+    ({ attributes: { PartName } }) =>
+      PartName !== undefined && (!isListed(PartName) || PartName === `/${BLANK_PATH}`),
+  );
   if (!parts.has(BLANK_PATH)) return;
   const attributes = { PartName: `/${BLANK_PATH}`, ContentType: 'image/png' };
   types.children.push({ ...elementLike(types, 'Override', []), attributes });

@@ -54,23 +54,30 @@ export function editStory(root: XmlElement, kind: SectionKind, edit: Edit, done:
   }
   const places: Section['places'] =
     kind === 'body'
-      ? paragraphs.map((paragraph, i) => ({ start: starts.get(paragraph)! - Number(cellStarts.has(paragraph)), line: i + 1 }))
+      ? paragraphs.map((paragraph, i) => ({
+          start: starts.get(paragraph)! - Number(cellStarts.has(paragraph)),
+          line: i + 1,
+        }))
       : undefined;
   const known = tables.flatMap((table) => namesInTable(table, starts));
   editRuns(runs, edit, { kind, scrutiny: 'prose', places, known });
 
-  for (const { earlier } of paragraphs) if (earlier) editRuns(earlier, edit, { kind: 'hidden', scrutiny: 'prose' });
+  for (const { earlier } of paragraphs)
+    if (earlier) editRuns(earlier, edit, { kind: 'hidden', scrutiny: 'prose' });
   for (const field of fields) editRuns(field, edit, { kind: 'link', scrutiny: 'label' });
   for (const textBox of textBoxes) editStory(textBox, 'textBox', edit, done);
   // The pinyin above a masked name would spell it out.
   for (const { ruby, before } of rubies) {
     const guide = childOf(ruby, 'rt');
-    if (guide && baseTextOf(ruby) !== before) for (const text of descendantsOf(guide, 't')) text.children = [];
+    if (guide && baseTextOf(ruby) !== before)
+      for (const text of descendantsOf(guide, 't')) text.children = [];
   }
 }
 
 function baseTextOf(ruby: XmlElement): string {
-  return descendantsOf(childOf(ruby, 'rubyBase') ?? ruby, 't').map(textOf).join('');
+  return descendantsOf(childOf(ruby, 'rubyBase') ?? ruby, 't')
+    .map(textOf)
+    .join('');
 }
 
 /** Word writes some characters twice, as a code and as text. Only the text is kept. */
@@ -150,9 +157,18 @@ function namesInTable(table: Paragraph[][][], starts: ReadonlyMap<Paragraph, num
   return table.flatMap((cells, row) =>
     cells.flatMap(([paragraph], column) => {
       // A form's last rows are often prose, in one cell that spans them.
-      if (!paragraph || /[。！？]/.test(texts[row]![column]!) || cells[column + 1]?.length === 0 && column === 0) return [];
+      if (
+        !paragraph ||
+        /[。！？]/.test(texts[row]![column]!) ||
+        (cells[column + 1]?.length === 0 && column === 0)
+      )
+        return [];
       const start = starts.get(paragraph)!;
-      return (read(row, column).known ?? []).map((name) => ({ ...name, start: start + name.start, end: start + name.end }));
+      return (read(row, column).known ?? []).map((name) => ({
+        ...name,
+        start: start + name.start,
+        end: start + name.end,
+      }));
     }),
   );
 }

@@ -11,7 +11,11 @@ export interface XmlElement {
 export const localOf = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 /** A new element, with the prefix of `sibling`. */
-export function elementLike(sibling: XmlElement, local: string, children: XmlElement['children']): XmlElement {
+export function elementLike(
+  sibling: XmlElement,
+  local: string,
+  children: XmlElement['children'],
+): XmlElement {
   return { name: sibling.name.slice(0, -sibling.local.length) + local, local, attributes: {}, children };
 }
 
@@ -44,7 +48,9 @@ export function formatElement({ name, attributes, children }: XmlElement): strin
   let xml = `<${name}`;
   for (const key in attributes) xml += ` ${key}="${escaped(attributes[key]!, /[&<>"\t\r\n]/g)}"`;
   if (children.length === 0) return `${xml}/>`;
-  const content = children.map((child) => (typeof child === 'string' ? escaped(child, /[&<>\r]/g) : formatElement(child)));
+  const content = children.map((child) =>
+    typeof child === 'string' ? escaped(child, /[&<>\r]/g) : formatElement(child),
+  );
   return `${xml}>${content.join('')}</${name}>`;
 }
 
@@ -54,7 +60,8 @@ export function formatXml(root: XmlElement): string {
 
 export function childrenOf({ children }: XmlElement, local?: string): XmlElement[] {
   return children.filter(
-    (child): child is XmlElement => typeof child !== 'string' && (local === undefined || child.local === local),
+    (child): child is XmlElement =>
+      typeof child !== 'string' && (local === undefined || child.local === local),
   );
 }
 

@@ -1,0 +1,2 @@
+/** Stands in for the `webgpu` package. */
+export const create = () => navigator.gpu;
