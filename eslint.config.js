@@ -6,11 +6,14 @@ import typescript from 'typescript-eslint';
 import { layers } from './tooling/layers.js';
 
 const node = {
-  imports: { group: ['node:*', '**/cli/**', 'webgpu'], message: 'Only src/cli knows Node.' },
+  imports: {
+    regex: '^(node:|webgpu$)',
+    message: 'Only src/cli and the node files of src/library know Node.',
+  },
   globals: ['process', 'Buffer'],
 };
 const page = {
-  imports: { group: ['react*', 'zustand*', '**/app/**'], message: 'Only src/app knows React and the DOM.' },
+  imports: { group: ['react*', 'zustand*'], message: 'Only src/app knows React and the DOM.' },
   globals: ['window', 'document', 'localStorage', 'indexedDB'],
 };
 
@@ -30,6 +33,7 @@ export default [
   { ignores: ['dist', 'build', 'runs', '**/.venv'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_$' }] } },
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
   {
     files: ['src/**'],
@@ -44,4 +48,5 @@ export default [
   isolate('src/**', node, page),
   isolate('src/app/**', node),
   isolate('src/cli/**', page),
+  isolate('src/library/node*', page),
 ];

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 type Cause = { cause: string };
 
@@ -28,6 +28,6 @@ export const backendWordings = {
     `This GPU measured slower than the CPU: ${gpu.toLocaleString('en')} characters a second against ${cpu.toLocaleString('en')}.`,
   wasmOutOfMemory: ({ megabytes }: { megabytes: number }) =>
     `Out of memory: the WASM backend needs ${megabytes} MB for this model and text.`,
-};
+} satisfies Wordings;
 
 export const problems = defineProblems('backends', backendWordings);

@@ -14,7 +14,7 @@ import { printMasked } from './mask.ts';
 import { type InputFlags, readPath, withInputOptions } from './passages.ts';
 import { diskSpool } from './spool.ts';
 import { countUpTo, type Tagging, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
-import { forTerminal, print, textWriter, warn, withProgress } from './terminal.ts';
+import { forTerminal, print, textWriter, withProgress } from './terminal.ts';
 
 interface Flags extends TaggingFlags, InputFlags {
   format?: ExportFormat | 'text' | 'masked';

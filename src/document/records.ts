@@ -24,6 +24,9 @@ const LONGEST_JOINED = 100_000;
 export function createRecordJoiner({
   joinLines = false,
   wholeLines = false,
+}: {
+  joinLines?: boolean;
+  wholeLines?: boolean;
 }): (passage?: TaggedPassage) => TaggedPassage[] {
   let open: TaggedPassage | undefined;
   return (passage) => {

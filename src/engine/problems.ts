@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 import type { Pin } from './types.ts';
 
 export const english = {
@@ -30,6 +30,6 @@ export const english = {
   },
   unknownType: ({ type, types }: { type: string; types: string[] }) =>
     `The model has no type "${type}". Its types are ${types.join(', ')}.`,
-};
+} satisfies Wordings;
 
 export const problems = defineProblems('engine', english);

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 type Name = { name: string };
 
@@ -14,7 +14,7 @@ export const DICTIONARY_WORDINGS = {
   notes: () => 'the columns after the type are passed over as notes',
   frequency: ({ name, number }: Name & { number: string }) =>
     `${number} is taken for the frequency of "${name}", as in jieba. If it belongs to the name, put a tab before the type`,
-};
+} satisfies Wordings;
 
 /** Apart from the other formats' problems, since a dictionary is read wherever text is tagged. */
 export const problems = defineProblems('dictionary', DICTIONARY_WORDINGS);

@@ -82,7 +82,8 @@ export function parseDictionary(source: string, file?: string): ParsedDictionary
       header && !isGuessed && fields.length > Math.max(header.name, header.type) ? header : undefined;
     const filled = fields.filter(Boolean);
     if (!headed && filled.length > 2 && NUMBER.test(filled[1]!)) filled.splice(1, 1);
-    let [name = '', type = ''] = headed ? [fields[headed.name], fields[headed.type]] : filled;
+    const [written = '', type = ''] = headed ? [fields[headed.name], fields[headed.type]] : filled;
+    let name = written;
     if (!name || !type || NUMBER.test(type) || (isGuessed && !isType(name, type))) {
       return problems.notice('noType', { name: (isGuessed ? text : name).slice(0, 40) }, place);
     }

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 import { numbered, quote, quoteAll } from './quote.ts';
 
 const counted = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
@@ -170,7 +170,7 @@ export const FILE_WORDINGS = {
     `left out ${counted(count, 'discontinuous span')}, the first of them here`,
   passedOver: ({ count, found }: Count & Found) =>
     `passed over ${counted(count, 'line')} such as ${quote(found)}`,
-};
+} satisfies Wordings;
 
 /** Why a file cannot be read, and what the reader left out or took another way. */
 export const problems = defineProblems('formats', FILE_WORDINGS);

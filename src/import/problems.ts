@@ -1,4 +1,4 @@
-import { type CodedError, defineProblems } from '../errors.ts';
+import { type CodedError, defineProblems, type Wordings } from '../errors.ts';
 
 /** What a network may hold that no backend runs. */
 const UNSUPPORTED = {
@@ -128,7 +128,7 @@ export const importWordings = {
     value: string;
   }) => `${label.en}: expected ${syntax}, got "${value}".`,
   noLabels: () => 'It has no labelled spans.',
-};
+} satisfies Wordings;
 
 export const importProblems = defineProblems('import', importWordings);
 

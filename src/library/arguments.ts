@@ -20,10 +20,12 @@ const isRange = (value: unknown): boolean =>
   Number.isInteger(value.end) &&
   Number(value.start) < Number(value.end);
 
-export const BOOLEAN: Rule = [(value) => typeof value === 'boolean', 'true or false'];
-export const STRING: Rule = [(value) => typeof value === 'string', 'a string'];
-export const NUMBER: Rule = [(value) => typeof value === 'number', 'a number'];
-export const FUNCTION: Rule = [(value) => typeof value === 'function', 'a function'];
+const typeIs = (type: string, expected = `a ${type}`): Rule => [(value) => typeof value === type, expected];
+
+export const BOOLEAN: Rule = typeIs('boolean', 'true or false');
+export const STRING: Rule = typeIs('string');
+export const NUMBER: Rule = typeIs('number');
+export const FUNCTION: Rule = typeIs('function');
 export const oneOf = (choices: readonly unknown[]): Rule => [
   (value) => choices.includes(value),
   `one of ${choices.join(', ')}`,
@@ -48,7 +50,7 @@ const KNOWLEDGE = {
 
 export const TAGGER_OPTIONS: Record<keyof TaggerOptions, Rule> = {
   model: [
-    (value) => typeof value === 'string' || value instanceof URL || isBytes(value),
+    (value: unknown): boolean => typeof value === 'string' || value instanceof URL || isBytes(value),
     "'ner', 'words', a URL, a path or a model file's bytes",
   ],
   backend: oneOf(['auto', ...BACKEND_NAMES]),
@@ -60,7 +62,7 @@ export const TAG_OPTIONS: Record<keyof TagOptions, Rule> = {
   split: BOOLEAN,
   joinLines: BOOLEAN,
   document: BOOLEAN,
-  signal: [(value) => isObject(value) && 'aborted' in value, 'an AbortSignal'],
+  signal: [(value: unknown): boolean => isObject(value) && 'aborted' in value, 'an AbortSignal'],
   onProgress: FUNCTION,
 };
 

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 type Unchecked = Record<'pictures' | 'files' | 'pivotTables', number>;
 
@@ -31,6 +31,6 @@ export const english = {
   notAKey: () => 'this is not a key: it has no columns headed placeholder and name.',
   halfARow: () => 'a row of the key needs both a placeholder and a name.',
   twoNames: ({ placeholder }: { placeholder: string }) => `the key gives ${placeholder} two names.`,
-};
+} satisfies Wordings;
 
 export const problems = defineProblems('mask', english);

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 const COUNTED = {
   channels: 'input channels',
@@ -53,6 +53,6 @@ export const modelWordings = {
     `Tensor "${name}" holds ${value} at index ${index}: the file is damaged, or training diverged.`,
   missingRow: ({ name, rows, row, key }: { name: string; rows: number; row: number; key: string }) =>
     `Tensor "${name}" has ${rows} rows, but "${key}" needs row ${row}.`,
-};
+} satisfies Wordings;
 
 export const modelProblems = defineProblems('model', modelWordings);

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 export const SCORING_WORDINGS = {
   notTypeMap: () => 'expected JSON that lists the spellings of each type, as in {"PER": ["nr", "name"]}',
@@ -11,6 +11,6 @@ export const SCORING_WORDINGS = {
     ]
       .filter(Boolean)
       .join('. '),
-};
+} satisfies Wordings;
 
 export const problems = defineProblems('scoring', SCORING_WORDINGS);

@@ -1,4 +1,4 @@
-import { defineProblems } from '../errors.ts';
+import { defineProblems, type Wordings } from '../errors.ts';
 
 export const count = (n: number, noun: string): string =>
   `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
@@ -68,6 +68,6 @@ export const TRAIN_PROBLEMS = {
   noOtherText: ({ model }: { model: string }) =>
     `${model} has no bigram table to make text from, and there is no unlabelled text, so it is held to its old answers only in the labelled sentences.`,
   gpuFailed: ({ cause }: { cause: string }) => `Going on from the last checkpoint, on the CPU. ${cause}`,
-};
+} satisfies Wordings;
 
 export const problems = defineProblems('train', TRAIN_PROBLEMS);

@@ -1,3 +1,5 @@
+import type { Wordings } from '../../errors.ts';
+
 const useTheCpu = (): string => 'Use --backend wasm or --backend auto.';
 
 export default {
@@ -7,4 +9,4 @@ export default {
   tooFewThreads: useTheCpu,
   coupledLstm: useTheCpu,
   slowerThanCpu: (): string => 'Use --backend webgpu to stay on it.',
-};
+} satisfies Wordings;

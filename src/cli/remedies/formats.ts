@@ -1,3 +1,5 @@
+import type { Wordings } from '../../errors.ts';
+
 const column = () => 'Choose with --column, by name or number';
 const header = () => '--header gives the row that heads the table, or 0 for none';
 const asText = () => '--input text reads it line by line';
@@ -25,4 +27,4 @@ export default {
   titles: header,
   unsureOffsets: () => 'Say which with --offsets utf-16 or --offsets code-points',
   spanOutside: () => 'If the file counts another way, say so with --offsets',
-};
+} satisfies Wordings;

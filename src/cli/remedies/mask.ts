@@ -1,3 +1,5 @@
+import type { Wordings } from '../../errors.ts';
+
 export default {
   uncheckedRemoved: () => '--keep-unchecked keeps them.',
-};
+} satisfies Wordings;

@@ -1,1 +1,1 @@
-export default { mapped: () => '--types gives a map of your own' };
+export default { mapped: (): string => '--types gives a map of your own' };

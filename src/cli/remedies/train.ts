@@ -1,3 +1,5 @@
+import type { Wordings } from '../../errors.ts';
+
 export default {
   correctionsNeedModel: () => 'Name the model that was corrected with --from.',
   noTypesLeft: () => 'Leave out --only-my-types.',
@@ -6,4 +8,4 @@ export default {
   lookalike: ({ type, oldType }: { type: string; oldType: string }) =>
     `If they are the same, stop and give --types a map with "${type}": "${oldType}", and each other type as itself.`,
   noOtherText: () => 'With --corrections, the records that have none serve as that text.',
-};
+} satisfies Wordings;

@@ -39,7 +39,7 @@ function replaced(set: RangeSet<Label>, cleared: Placed<Label>[], added: Placed<
   if (cleared.length === 0) return set;
   return set.update({
     add: added,
-    filter: (from, to) => !(cleared[firstWhere(cleared, (range) => range.to > from)]?.from! < to),
+    filter: (from, to) => (cleared[firstWhere(cleared, (range) => range.to > from)]?.from ?? Infinity) >= to,
     filterFrom: cleared[0]!.from,
     filterTo: cleared.at(-1)!.to,
   });

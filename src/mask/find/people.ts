@@ -44,13 +44,13 @@ const OWN_NUMBER = new RegExp(`^(?:[1-9１-９][\\d０-９]?(?![\\d０-９]|${UN
 const AFTER_ROLE = new RegExp(`(?:${ROLE})[)）]?[:：\\s]{0,4}$`);
 /** A name between a role and whatever ends it. In a signature its characters stand apart. */
 const NAMED_ROLE = new RegExp(
-  `(?:${ROLE.replace(/\p{sc=Han}(?=\p{sc=Han}|\[)(?![^[]*\])/gu, '$&[ 　]?')})(?:[(（][^()（）]{1,12}[)）])?[:：\\t 　]{0,4}` +
-    `(${SURNAME}(?:[ 　]{0,2}\\p{sc=Han}){1,2}?)(?=[,，。、;；(（\\s]|$|诉|辩称|诉称)`,
+  `(?:${ROLE.replace(/\p{sc=Han}(?=\p{sc=Han}|\[)(?![^[]*\])/gu, '$&[ \u3000]?')})(?:[(（][^()（）]{1,12}[)）])?[:：\\t \u3000]{0,4}` +
+    `(${SURNAME}(?:[ \u3000]{0,2}\\p{sc=Han}){1,2}?)(?=[,，。、;；(（\\s]|$|诉|辩称|诉称)`,
   'dgu',
 );
 /** A name set off by spaces from Latin words, or standing by a number or an address. */
 const SET_APART = new RegExp(
-  `(?<=[a-z] )${SURNAME}\\p{sc=Han}{1,2}(?= [a-z])|(?<!\\p{sc=Han})${SURNAME}\\p{sc=Han}{1,2}(?=[ \\t　:：,，(（<]{0,2}(?:1[3-9]\\d[ -]?\\d{4}|\\d{17}|[\\w.]{1,30}@))`,
+  `(?<=[a-z] )${SURNAME}\\p{sc=Han}{1,2}(?= [a-z])|(?<!\\p{sc=Han})${SURNAME}\\p{sc=Han}{1,2}(?=[ \\t\u3000:：,，(（<]{0,2}(?:1[3-9]\\d[ -]?\\d{4}|\\d{17}|[\\w.]{1,30}@))`,
   'gu',
 );
 const HANDLE = /(?<![\w.])[@＠]([\p{L}\d_-]{2,30})(?=[\s:：)）]|$|\/\/|[@＠])/dgu;

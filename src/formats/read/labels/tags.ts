@@ -43,7 +43,6 @@ export function splitTags(text: string): string[] {
 /** The way to cut a text into `count` tokens: by its spaces, or by character with or without them. */
 export function tokensFor(text: string | string[], count: number): string[] {
   if (typeof text !== 'string') return text;
-  // eslint-disable-next-line no-control-regex
   const words = text.includes('\x02') ? text.split('\x02') : (text.match(/[^ \t]+/g) ?? []);
   const characters = [...text];
   const ways = [characters, words, characters.filter((character) => character.trim())];
