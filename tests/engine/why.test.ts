@@ -128,6 +128,8 @@ describe('hiding an input', () => {
         Object.entries(without).map(([name, odds]) => [name, expect.closeTo(whole - odds, 3)]),
       ),
     );
+    for (const { kind, text, probabilityWithout } of inputs)
+      expect(probabilityWithout).toBeCloseTo(1 / (1 + Math.exp(-without[`${kind} ${text}`])), 3);
     const sizes = inputs.map(({ effect }) => Math.abs(effect));
     expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
     expect(sizes[0]).toBeGreaterThan(0.1);
@@ -150,6 +152,15 @@ describe('hiding an input', () => {
         .sort(),
     ).toEqual([1000, 1001]);
   });
+
+  test('may cut a long sentence inside a corrected name', async () => {
+    const engine = await open(lookupModel({ 的: 'O', 南: 'B-LOC', 京: 'I-LOC' }));
+    const why = { start: 60, end: 62, type: 'LOC' };
+    const corrections = [{ start: 8, end: 12, type: 'ORG' }];
+    const { inputs } = (await engine.explain(`${'的'.repeat(60)}南京`, { why, corrections })).why;
+    expect(inputs.filter(({ effect }) => !Number.isFinite(effect))).toEqual([]);
+    expect(inputs[0].effect).toBeGreaterThan(1);
+  });
 });
 
 describe('knowledge', () => {
@@ -165,6 +176,14 @@ describe('knowledge', () => {
     const why = await ask('王芳在南京', WANG, options);
     expect(why.decidedBy).toEqual([{ ...WANG, text: '王芳', source }]);
     expect(why.logOdds).toBeCloseTo((await ask('王芳在南京', WANG)).logOdds, 5);
+  });
+
+  test('from the document also gives the probability that the name then has', async () => {
+    const options = { hints: [{ start: 3, end: 5, type: 'LOC' }] };
+    const { paths, why } = await (await engine).explain('王芳在南京', { ...options, why: options.hints[0] });
+    expect(why.hintedProbability).toBeCloseTo(paths[0].entities[0].confidence, 5);
+    expect(why.hintedProbability).toBeGreaterThan(why.asked.probability);
+    expect(await ask('王芳在南京', WANG, { corrections: [WANG] })).not.toHaveProperty('hintedProbability');
   });
 
   test('of a type that the model lacks is named, and has no path', async () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { setLanguage } from '../../src/app/i18n/index.ts';
 import { fragmentOf, readFragment } from '../../src/app/lattice/link/fragment.ts';
-import { answerSentences } from '../../src/app/lattice/why/answer.ts';
+import { answerInWords } from '../../src/app/lattice/why/answer.ts';
 import { useWhyWording } from '../../src/app/lattice/why/messages.ts';
 import { holds } from '../../src/app/lattice/why/question.ts';
 import { typeHue } from '../../src/app/ui/types.ts';
@@ -16,20 +16,22 @@ const engine = await Engine.open(model, { backend: 'wasm' });
 async function answer(language, text, why, options?) {
   setLanguage(language);
   const lattice = await engine.explain(text, { ...options, why });
-  return answerSentences(lattice.why!, holds(lattice.paths[0]!.entities, why), useWhyWording.current());
+  return answerInWords(lattice.why!, holds(lattice.paths[0]!.entities, why), useWhyWording.current())
+    .sentences;
 }
 
 const WANG = { start: 0, end: 2, type: 'PER' };
 
 it('says when a name elsewhere in the document decided, and when it only agreed', async () => {
-  const [decided, alone] = await answer('en', '王芳', WANG, { hints: [WANG] });
-  expect(decided).toBe('王芳 is a person elsewhere in this document, and that decides it here.');
+  const [elsewhere, decided, alone] = await answer('en', '王芳', WANG, { hints: [WANG] });
+  expect(elsewhere).toBe('王芳 is a person elsewhere in this document.');
+  expect(decided).toMatch(/^That decides it here, and puts the chance at \d+%/);
   expect(alone).toMatch(/^On its own, the model gives that \d+%, and prefers no name at all/);
-  expect((await answer('zh', '王芳', WANG, { hints: [WANG] }))[0]).toBe(
-    '“王芳”在本文别处是人名，这一点在此起了决定作用。',
+  expect((await answer('zh', '王芳', WANG, { hints: [WANG] })).join('')).toMatch(
+    '“王芳”在本文别处是人名。这一点在此起了决定作用',
   );
   const place = { ...WANG, type: 'LOC' };
-  expect((await answer('en', '南京', place, { hints: [place] }))[0]).toMatch('adds weight');
+  expect((await answer('en', '南京', place, { hints: [place] }))[1]).toMatch(/^That puts the chance/);
 });
 
 it('names a pattern, and a rejection', async () => {
@@ -47,6 +49,34 @@ it("spells out a rival whose bounds differ from the question's", async () => {
   expect((await answer('en', '南京', { start: 0, end: 1, type: 'PER' }))[0]).toMatch(
     'prefers 南京 as a place',
   );
+});
+
+it('says where each clue lies and what hiding the strongest does, and leaves out the far weaker ones', () => {
+  const input = (kind, text, start, effect) => ({
+    kind,
+    text,
+    start,
+    end: start + text.length,
+    effect,
+    probabilityWithout: 0.62,
+  });
+  const why = {
+    asked: { start: 1, end: 2, text: '周', names: [{ type: 'PER' }], probability: 0.02, tags: [] },
+    rival: { names: [], probability: 0.97 },
+    gap: { emissions: -3, transitions: -1 },
+    decidedBy: [],
+    inputs: [
+      input('word', '上周', 0, -4.4),
+      input('bigram', '上周', 0, -3),
+      input('token', '，', 5, -2.5),
+      input('token', '周', 1, 1),
+    ],
+  };
+  setLanguage('en');
+  expect(answerInWords(why, false, useWhyWording.current()).sentences.slice(1)).toEqual([
+    "The strongest clue against it is the word 上周 around it (in the model's word list): with that hidden, the chance would be 62%.",
+    'Next comes the character "，" after it.',
+  ]);
 });
 
 it('reads back any link that it writes', () => {

@@ -1,5 +1,15 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { cell, figure, openLattice, press, readCells, settled, showView, term } from '../support/lattice.ts';
+import {
+  cell,
+  explore,
+  figure,
+  openLattice,
+  press,
+  readCells,
+  settled,
+  showView,
+  term,
+} from '../support/lattice.ts';
 import { lookupModel } from '../support/lookup-model.ts';
 import { randomModel } from '../support/models.ts';
 import { expectMarks } from '../support/page.ts';
@@ -26,7 +36,7 @@ describe('with 江 pinned as B-PER', () => {
       await opened.explain(),
       await opened.explain({ pins: [{ position: 4, tag: 'B-PER' }] }),
     ];
-    await press(page, 'Explanation');
+    await explore(page, 'Explanation');
     await cell(page, 4, 'B-PER').click();
     await page.locator('[data-term=cost]').waitFor();
     await settled(page);

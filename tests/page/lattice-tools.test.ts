@@ -32,7 +32,7 @@ beforeAll(async () => {
 // Another sentence clears the pins.
 beforeEach(async () => {
   // Opening the explanation closes any other tool, and a second press closes it too.
-  while (await page.locator('[data-tool]').count()) await press(page, 'Explanation');
+  while (await page.locator('[data-tool]').count()) await explore(page, 'Explanation');
   await showView(page, 'Viterbi');
   await typeSentence(page, '京');
   await typeSentence(page, TEXT);

@@ -6,7 +6,6 @@ import {
   figure,
   openLattice,
   pathOnScreen,
-  press,
   readCells,
   settled,
   showView,
@@ -76,9 +75,9 @@ describe('sentences of every length', () => {
     expect(shortlist.length).toBeGreaterThan(15);
     expect(shortlist.filter(({ position, tag }) => paths[0]!.tags[position] !== tag)).toEqual([]);
 
-    await press(page, 'Explanation');
+    await explore(page, 'Explanation');
     await showView(page, 'Viterbi');
-    await page.getByRole('switch', { name: 'All 150 tags' }).check();
+    await explore(page, 'All 150 tags');
     await scrollToEnd(page);
     await page.locator('[data-position="499"]').first().waitFor();
     expect((await readCells(page)).length).toBeLessThan(1200);

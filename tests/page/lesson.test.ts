@@ -45,14 +45,12 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
 
   await next('greedy');
   await expect.poll(() => page.locator('[data-illegal]').count()).toBe(2);
-  await page.getByRole('spinbutton', { name: 'Emission of I-Person at 芳' }).fill('1.5');
+  await page.getByRole('spinbutton', { name: 'Emission of I-PER at 芳' }).fill('1.5');
   await expect.poll(() => page.locator('[data-illegal]').count()).toBe(1);
 
   await next('transitions');
-  await page.getByRole('spinbutton', { name: 'B-Person → I-Organization' }).fill('2');
-  await expect
-    .poll(async () => (await pathOnScreen(page)).slice(0, 2))
-    .toEqual(['B-Person', 'I-Organization']);
+  await page.getByRole('spinbutton', { name: 'B-PER → I-ORG' }).fill('2');
+  await expect.poll(async () => (await pathOnScreen(page)).slice(0, 2)).toEqual(['B-PER', 'I-ORG']);
 
   await next('viterbi');
   await press(page, 'Play');
@@ -75,12 +73,14 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
 it("can be left at any step, in Chinese too, and leaves the user's work and choices alone", async () => {
   const page = await openWithKnownModels();
   await textBox(page).fill(OWN);
+  await page.getByRole('radio', { name: 'Words' }).check();
   await press(page, 'Close the lattice');
   await openPanel(page, 'Index');
   await press(page, '中文');
   await press(page, '工作原理');
   await page.getByRole('heading', { name: '字变成向量' }).waitFor();
   await expectText(page, '白居易在杭州做官。');
+  await page.locator('[data-model=ner]').waitFor();
   await textBox(page).fill('随便写写');
   for (let step = 1; step < 4; step++) await press(page, '下一节');
   await page.locator('[data-panel=playground]').waitFor();
@@ -88,6 +88,7 @@ it("can be left at any step, in Chinese too, and leaves the user's work and choi
 
   await expectText(page, OWN);
   await page.locator('[data-panel=index]').waitFor();
+  await page.locator('[data-model=words]').waitFor();
   await page.getByRole('button', { name: '显示网格' }).waitFor();
   await untilSaved(page);
   await page.reload();

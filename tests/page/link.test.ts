@@ -1,6 +1,13 @@
 import { expect, it } from 'vitest';
 import { answerTo, cell, explore, pathOnScreen, press, showView, typeSentence } from '../support/lattice.ts';
-import { alerts, expectText, openWithKnownModels, textBox, untilSaved } from '../support/page.ts';
+import {
+  alerts,
+  expectMarks,
+  expectText,
+  openWithKnownModels,
+  textBox,
+  untilSaved,
+} from '../support/page.ts';
 
 const SENTENCE = '<img src=x>李明&a=1在北京#😀';
 const OWN = '我在上海。';
@@ -51,8 +58,11 @@ it('opens in a page that is already open, says what is wrong with its pins, and 
   await press(page, 'Clear pins');
   await expect.poll(() => alerts(page)).toEqual([]);
 
+  await page.locator('mark').click();
+  await press(page, 'place');
   await press(page, 'Keep it');
   await untilSaved(page);
   await page.reload();
   await expect.poll(() => page.locator('[data-documents]').textContent()).toBe('李明来了2/2');
+  await expectMarks(page, ['李明 LOC 0-2']);
 });

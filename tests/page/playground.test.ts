@@ -23,11 +23,11 @@ it('lets a student check both recursions against every path, and see the CRF men
   await expect.poll(() => pathOnScreen(page)).toEqual(['O', 'LOC', 'LOC']);
 
   await page.getByRole('radio', { name: '5 positions' }).check();
-  await expect.poll(() => pathOnScreen(page)).toEqual(['B-Person', 'I-Person', 'O', 'B-Organization', 'O']);
+  await expect.poll(() => pathOnScreen(page)).toEqual(['B-PER', 'I-PER', 'O', 'B-ORG', 'O']);
   await page.getByRole('radio', { name: 'Emission' }).check();
   expect((await readCells(page)).slice(0, 5).map(({ value }) => value)).toEqual([1.5, 0.9, 0.1, 0.08, 0.05]);
   await explore(page, 'Without CRF');
-  await page.getByText('B-Person → I-Organization').waitFor();
+  await page.getByText('B-PER → I-ORG').waitFor();
 
   // With 团 made a likely O, the best path leaves the gold one, whose own score stays the same.
   await page.getByRole('spinbutton', { name: 'Emission of O at 团' }).fill('4');

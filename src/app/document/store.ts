@@ -124,7 +124,10 @@ function withVersion(old: TextDocument, state: EditorState, facts?: Partial<Docu
   return useDocuments.getState().documents.map((document) => (document === old ? version : document));
 }
 
-export function updateDocument(id: string, facts: Partial<Pick<DocumentFacts, 'name' | 'joinLines'>>): void {
+export function updateDocument(
+  id: string,
+  facts: Partial<Pick<DocumentFacts, 'name' | 'joinLines' | 'transient'>>,
+): void {
   const old = findDocument(id)!;
   useDocuments.setState({ documents: withVersion(old, editorStateOf(old), facts) });
 }

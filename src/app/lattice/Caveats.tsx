@@ -21,6 +21,7 @@ export function Caveats(): ReactNode {
   let [first, last] = [index, index];
   while (pieces[first - 1]?.continues) first--;
   while (pieces[last]!.continues && pieces[last + 1]) last++;
+  if (first === last) return null;
   const origin = pieces[first]!.start;
   const turn = (label: string, to: number) => (
     <button
@@ -32,13 +33,9 @@ export function Caveats(): ReactNode {
     </button>
   );
   return (
-    <>
-      {first < last && (
-        <p className={styles.caveat}>
-          {words.part(piece.start - origin, piece.end - origin)} {turn(words.earlier, index - 1)}{' '}
-          {turn(words.later, index + 1)}
-        </p>
-      )}
-    </>
+    <p className={styles.caveat}>
+      {words.part(piece.start - origin, piece.end - origin)} {turn(words.earlier, index - 1)}{' '}
+      {turn(words.later, index + 1)}
+    </p>
   );
 }

@@ -47,7 +47,7 @@ export function Explorer({ source, ...props }: Props): ReactNode {
         />
       ) : (
         <>
-          <Toolbar {...props} source={source} />
+          <Toolbar onClose={props.onClose} />
           {error ? (
             <Note tone="error">{wordProblem(error)}</Note>
           ) : (

@@ -1,33 +1,45 @@
 import type { ReactNode } from 'react';
 import styles from './Explorer.module.css';
+import { shorten } from './format.ts';
 import { useWording } from './messages.ts';
-import { PATH_STROKES, type Scene } from './scene.ts';
+import { PATH_STROKES, type Scene, textIn } from './scene.ts';
+
+const MOST_OVERRIDES = 2;
 
 /** Says what the grid shows, with the key to its paths and, where the rows cannot say it, to its tags. */
-export function Legend({
-  scene: { lattice, table, traces, pins, scheme, arrangement },
-}: {
-  scene: Scene;
-}): ReactNode {
+export function Legend({ scene }: { scene: Scene }): ReactNode {
   const words = useWording();
+  const { lattice, table, traces, pins, scheme, arrangement, anchor } = scene;
   const { view, relative } = table;
   const kinds = ['best' as const, ...traces.flatMap(({ kind }) => (kind === 'through' ? [] : kind))];
+  const { start } = lattice.tokens[anchor]!;
+  const nearest = lattice.overrides
+    .toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start))
+    .slice(0, MOST_OVERRIDES);
+  const unnamed = lattice.overrides.length - nearest.length;
   return (
     <div className={styles.legend}>
       <p data-caption>
         {words.captions[view]} {relative && words.relative}{' '}
-        {lattice.overrides.length > 0 && view !== 'emissions' && words.withKnowledge}{' '}
         {pins.length > 0 && view !== 'emissions' && <strong>{words.onlyThroughPins}</strong>}
       </p>
       <p className={arrangement.shortlisted ? undefined : styles.narrowOnly}>{words.roleKey(scheme)}</p>
-      {kinds.map((kind) => (
-        <span key={kind}>
-          <svg width={20} height={8} aria-hidden>
-            <path d="M0 4h20" {...PATH_STROKES[kind]} />
-          </svg>
-          {kind === 'best' && pins.length > 0 ? words.pinnedPath : words.paths[kind]}
-        </span>
-      ))}
+      <p className={styles.paths}>
+        {kinds.map((kind) => (
+          <span key={kind}>
+            <svg width={20} height={8} aria-hidden>
+              <path d="M0 4h20" {...PATH_STROKES[kind]} />
+            </svg>
+            {kind === 'best' && pins.length > 0 ? words.pinnedPath : words.paths[kind]}
+          </span>
+        ))}
+      </p>{' '}
+      {nearest.length > 0 && (
+        <p data-known>
+          {nearest.map((override) => `${words.known(override, shorten(textIn(lattice, override), 12))} `)}
+          {unnamed > 0 && words.moreKnown(unnamed)}
+        </p>
+      )}
     </div>
   );
 }

@@ -2,14 +2,15 @@ import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { Span } from '../../crf/spans.ts';
 import type { Pin } from '../../engine/types.ts';
 import type { Range } from '../../text/ranges.ts';
+import { Segmented } from '../ui/index.ts';
 import styles from './Explorer.module.css';
 import { LatticeGrid } from './grid/LatticeGrid.tsx';
 import { Legend } from './Legend.tsx';
 import { LinkNote } from './LinkNote.tsx';
 import { useWording } from './messages.ts';
 import type { Cell } from './scene.ts';
-import type { LatticeChoices } from './store.ts';
-import { Toolbar } from './Toolbar.tsx';
+import { type LatticeChoices, VIEWS } from './store.ts';
+import { ExploreMenu, Toolbar } from './Toolbar.tsx';
 import type { Decoded } from './useLattice.ts';
 import { useScene } from './useScene.ts';
 
@@ -78,9 +79,20 @@ export function Workbench(props: WorkbenchProps): ReactNode {
   const hint = <p className={styles.note}>{words.hint}</p>;
   return (
     <>
-      <Toolbar {...{ source, scene, choices, change, onClose }} onLink={() => setLinked(source.link!())} />
+      <Toolbar onClose={onClose}>
+        <ExploreMenu {...{ source, scene, choices, change }} onLink={() => setLinked(source.link!())} />
+      </Toolbar>
       <div className={styles.workbench} onKeyDown={({ key }) => key === 'Escape' && inspect(undefined)}>
         <div className={styles.main}>
+          <div className={styles.views}>
+            <h2>{words.title}</h2>
+            <Segmented
+              label={words.view}
+              value={choices.view}
+              options={VIEWS.map((value) => ({ value, label: words.views[value] }))}
+              onChange={(view) => change({ view })}
+            />
+          </div>
           {link && <LinkNote link={link} onClose={() => setLinked(undefined)} />}
           <LatticeGrid scene={scene} reveal={reveal} onInspect={inspect} onPin={togglePin} />
           <Legend scene={scene} />
@@ -103,6 +115,7 @@ export function Workbench(props: WorkbenchProps): ReactNode {
             aria-label={words.toolNames[choices.tool]}
             data-tool={choices.tool}
           >
+            {choices.tool !== 'why' && <h3>{words.toolNames[choices.tool]}</h3>}
             <Suspense>
               <Dock
                 {...{ scene, source, focus, gold, choices, change, inspected, lastCell, mark, showPosition }}

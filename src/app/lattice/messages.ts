@@ -1,5 +1,5 @@
 import type { Role, Scheme } from '../../crf/scheme.ts';
-import type { LatticeToken } from '../../engine/types.ts';
+import type { LatticeToken, Override } from '../../engine/types.ts';
 import { defineMessages } from '../i18n/index.ts';
 import { formatCount, typeName } from '../ui/index.ts';
 
@@ -15,9 +15,18 @@ function roleKey(scheme: Scheme, meanings: Record<Role, string>): string {
     .join(' · ');
 }
 
+/** "a person", "an organisation", "no name" */
+export function aType(type: string | null): string {
+  if (type === null) return 'no name';
+  const name = typeName(type, 'en');
+  return `${/^[aeiou]/i.test(name) ? 'an' : 'a'} ${name}`;
+}
+
+export const zhType = (type: string | null): string => (type === null ? '普通文字' : typeName(type, 'zh'));
+
 const ROLES = {
   en: { B: 'begin', I: 'inside', E: 'end', S: 'single', O: 'outside any name' },
-  zh: { B: '开头', I: '中间', E: '结尾', S: '单字', O: '不属于任何名称' },
+  zh: { B: '开头', I: '中间', E: '结尾', S: '单字', O: '不是专名' },
 };
 
 export const useWording = defineMessages({
@@ -42,14 +51,20 @@ export const useWording = defineMessages({
     view: 'Scores to show',
     views: { marginals: 'Probability', emissions: 'Emission', viterbi: 'Viterbi', forward: 'Forward' },
     captions: {
-      marginals: 'How likely each tag is for each character. Figures show only where there is doubt.',
+      marginals: 'How likely each tag is. Figures mark the doubt.',
       emissions: 'What the LSTM gives each tag, before the CRF weighs its neighbours.',
       viterbi: 'The score of the best path up to each cell. Thin lines point back along it.',
       forward: 'The log-sum-exp of all the paths up to each cell. At END it is log Z.',
     },
     relative: "They are large, so each column's best is subtracted.",
     onlyThroughPins: 'These figures are given the pins.',
-    withKnowledge: 'They include what your corrections, dictionary, patterns or other sentences say.',
+    known({ source, type }: Override, text: string): string {
+      if (source === 'document')
+        return `${text} is ${aType(type)} elsewhere in the document, and gets a bonus.`;
+      const origin = { user: 'Your correction', dictionary: 'Your dictionary', pattern: 'A pattern' }[source];
+      return `${origin} makes ${text} ${aType(type)}.`;
+    },
+    moreKnown: (count: number) => `And ${count} more.`,
     givenPins: (figure: string, pins: number) =>
       pins === 0 ? figure : `${figure} given the pin${pins > 1 ? 's' : ''}`,
     others: 'others',
@@ -57,13 +72,13 @@ export const useWording = defineMessages({
       best: 'best path',
       gold: 'gold',
       rival: 'rival',
-      asked: 'the reading asked about',
+      asked: 'asked about',
       chosen: 'chosen path',
       greedy: 'highest emissions',
     },
     pinnedPath: 'best with the pins',
     allTags: (count: number) => `All ${count} tags`,
-    tools: 'Lattice tools',
+
     explore: 'Explore',
     toolNames: {
       why: 'Explanation',
@@ -107,14 +122,19 @@ export const useWording = defineMessages({
     view: '显示的分数',
     views: { marginals: '概率', emissions: '发射', viterbi: '维特比', forward: '前向' },
     captions: {
-      marginals: '每个字取各个标签的概率。只在有疑问的地方标出数字。',
+      marginals: '每个字取各个标签的概率。有疑问处才标出数字。',
       emissions: 'LSTM 给每个标签的分数，CRF 尚未考虑前后标签。',
       viterbi: '到达每个单元格的最优路径的分数；细线是回溯指针。',
       forward: '到达每个单元格的所有路径的 log-sum-exp；到 END 即为 log Z。',
     },
     relative: '分数很大，已减去各列的最高分。',
     onlyThroughPins: '这些数字以固定点为前提。',
-    withKnowledge: '其中已计入你的修正、词典、规则或其他句子提供的信息。',
+    known({ source, type }, text) {
+      const name = zhType(type);
+      if (source === 'document') return `“${text}”在本文别处是${name}，因此得到加分。`;
+      return `“${text}”由${{ user: '你的修正', dictionary: '你的词典', pattern: '规则' }[source]}定为${name}。`;
+    },
+    moreKnown: (count) => `另有 ${count} 处。`,
     givenPins: (figure, pins) => (pins === 0 ? figure : `固定后 ${figure}`),
     others: '其余',
     paths: {
@@ -127,7 +147,7 @@ export const useWording = defineMessages({
     },
     pinnedPath: '固定后的最优路径',
     allTags: (count) => `全部 ${count} 个标签`,
-    tools: '网格工具',
+
     explore: '深入',
     toolNames: {
       why: '解释',

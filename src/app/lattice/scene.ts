@@ -1,6 +1,7 @@
 import { logSumExp } from '../../crf/crf.ts';
 import type { Scheme } from '../../crf/scheme.ts';
 import type { Entity, Lattice } from '../../engine/types.ts';
+import type { Range } from '../../text/ranges.ts';
 import type { Arrangement } from './grid/layout.ts';
 import type { Step } from './step.ts';
 import type { ScoreTable } from './views.ts';
@@ -58,10 +59,16 @@ export const indicesOf = ({ tags }: Lattice, path: readonly string[]): number[] 
   path.map((tag) => tags.indexOf(tag));
 
 /** The positions of the tokens that overlap a range of the text. */
-export const positionsIn = ({ tokens }: Lattice, { start, end }: { start: number; end: number }): number[] =>
+export const positionsIn = ({ tokens }: Lattice, { start, end }: Range): number[] =>
   tokens.flatMap((token, position) =>
     !token.added && token.end > start && token.start < end ? [position] : [],
   );
+
+/** The text of the tokens that overlap a range. */
+export const textIn = (lattice: Lattice, range: Range): string =>
+  positionsIn(lattice, range)
+    .map((position) => lattice.tokens[position]!.text)
+    .join('');
 
 /** The log-sum-exp of the paths through the pins: log Z when there are none. */
 export const forwardTotal = ({ forward, end }: Lattice): number =>
@@ -75,7 +82,7 @@ const DASHED = { stroke: 'var(--ink-soft)', strokeWidth: 1.5, strokeDasharray: '
 
 /** Hues belong to types, so paths differ by their line. Only one of the dashed ones shows at a time. */
 export const PATH_STROKES = {
-  best: { stroke: 'var(--ink)', strokeWidth: 2 },
+  best: { stroke: 'var(--ink)', strokeWidth: 1.5 },
   through: { stroke: 'var(--ink)', strokeWidth: 1.75, strokeDasharray: '0.5 3.5' },
   gold: { stroke: 'var(--neutral)', strokeWidth: 5, strokeOpacity: 0.5 },
   rival: DASHED,

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Button, Icon } from '../ui/index.ts';
 import styles from './Lesson.module.css';
 import { useLessonWording } from './messages.ts';
-import { rememberPage, showStep, type StepName, STEPS } from './steps.ts';
+import { beginLesson, showStep, type StepName, STEPS } from './steps.ts';
 import { setLessonOpen } from './store.ts';
 
 const NAMES = Object.keys(STEPS) as StepName[];
@@ -15,7 +15,7 @@ export function Lesson(): ReactNode {
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {
     frame.current!.focus({ preventScroll: true });
-    return rememberPage();
+    return beginLesson();
   }, []);
   useEffect(() => showStep(name), [name]);
 
@@ -32,7 +32,9 @@ export function Lesson(): ReactNode {
       </div>
       <div className={styles.step} aria-live="polite">
         <h2>{title}</h2>
-        <p>{text}</p>
+        {text.split('\n').map((paragraph) => (
+          <p key={paragraph}>{paragraph}</p>
+        ))}
         <p className={styles.task}>
           <strong>{words.try}</strong> {task}
         </p>

@@ -1,4 +1,4 @@
-import { closeScratch, openScratch } from '../document/store.ts';
+import { activeDocument, closeScratch, openScratch, setMode, useDocuments } from '../document/store.ts';
 import {
   FIRST_CHOICES,
   type LatticeChoices,
@@ -6,13 +6,15 @@ import {
   useLatticeChoices,
   useLatticePane,
 } from '../lattice/store.ts';
-import { changeChoices, resetToy, type ToyName, usePlayground } from '../playground/store.ts';
+import { BUNDLED, choose, useModels } from '../models/store.ts';
+import { changeChoices, editToy, resetToy, type ToyName, usePlayground } from '../playground/store.ts';
+import { TOYS } from '../playground/toys.ts';
 import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
 
 /** "Bai Juyi held office in Hangzhou." */
 const SENTENCE = '白居易在杭州做官。';
 
-/** What a step shows: a toy in the playground or, without one, the sentence under the model in use. */
+/** What a step shows: a toy in the playground or, without one, the sentence under the bundled model. */
 type Stage = Pick<LatticeChoices, 'view' | 'tool'> & { toy?: ToyName };
 
 export const STEPS = {
@@ -20,7 +22,7 @@ export const STEPS = {
   directions: { view: 'marginals', tool: 'lstm' },
   emissions: { view: 'emissions' },
   greedy: { toy: 'large', view: 'emissions', tool: 'greedy' },
-  transitions: { toy: 'large', view: 'viterbi', tool: 'transitions' },
+  transitions: { toy: 'large', view: 'viterbi' },
   viterbi: { view: 'viterbi', tool: 'steps' },
   sum: { toy: 'small', view: 'forward' },
   loss: { view: 'marginals' },
@@ -33,6 +35,7 @@ export function showStep(name: StepName): void {
   const choices = { ...FIRST_CHOICES, view, tool, pinned: undefined };
   if (toy) {
     resetToy(toy);
+    editToy({ ...TOYS[toy], gold: undefined }); // the loss comes last
     changeChoices(choices);
     openPanel('playground');
   } else {
@@ -42,12 +45,19 @@ export function showStep(name: StepName): void {
   }
 }
 
-/** Notes what the lesson is about to change, and returns the function that puts it all back. */
-export function rememberPage(): () => void {
+/** Loads the model that the steps speak of, and returns the function that puts back all that the lesson changes. */
+export function beginLesson(): () => void {
   const [panel, pane] = [usePanel.getState(), useLatticePane.getState()];
   const [choices, playground] = [useLatticeChoices.getState(), usePlayground.getState()];
+  const { view, chosen } = useModels.getState().wanted ?? useModels.getState();
+  const { mode } = useDocuments.getState();
+  const shown = activeDocument()!;
+  void choose({ view: 'entities', chosen: BUNDLED });
   return () => {
-    closeScratch();
+    void choose({ view, chosen });
+    if (shown.transient === 'scratch') openScratch(shown.state.doc.toString());
+    else closeScratch();
+    setMode(mode);
     usePanel.setState(panel, true);
     useLatticePane.setState(pane, true);
     useLatticeChoices.setState(choices, true);

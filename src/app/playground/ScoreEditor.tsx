@@ -68,8 +68,8 @@ function Scores({ caption, columns, rows, children }: ScoresProps): ReactNode {
           <tr>
             <td />
             {columns.map((column) => (
-              <th key={column} scope="col" title={column}>
-                {column.slice(0, 5)}
+              <th key={column} scope="col">
+                {column}
               </th>
             ))}
           </tr>

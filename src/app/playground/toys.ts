@@ -37,10 +37,10 @@ export const TOYS = {
     start: [0.3, 0],
     end: [0, 0.1],
   },
-  // "Wang Fang has joined the League". The emissions put I-Organization after B-Person, and after O.
+  // "Wang Fang has joined the League". The emissions put I-ORG after B-PER, and after O.
   large: {
     tokens: [...'王芳入团了'],
-    tags: ['B-Person', 'I-Person', 'B-Organization', 'I-Organization', 'O'],
+    tags: ['B-PER', 'I-PER', 'B-ORG', 'I-ORG', 'O'],
     emissions: [
       [1.5, 0.9, 0.1, 0.08, 0.05],
       [0.2, 0.8, 0.1, 1.1, 0.1],
@@ -58,8 +58,8 @@ export const TOYS = {
     start: [0.6, -4, 0.5, -4, 0.5],
     end: [0, 0.1, 0, 0.1, 0.3],
     gold: [
-      { start: 0, end: 2, type: 'Person' },
-      { start: 3, end: 4, type: 'Organization' },
+      { start: 0, end: 2, type: 'PER' },
+      { start: 3, end: 4, type: 'ORG' },
     ],
   },
 } satisfies Record<string, Toy>;

@@ -28,6 +28,14 @@ import { Toasts } from './Toasts.tsx';
 const LatticePane = lazy(async () => ({ default: (await import('../lattice/LatticePane.tsx')).LatticePane }));
 const Lesson = lazy(async () => ({ default: (await import('../lesson/Lesson.tsx')).Lesson }));
 
+/** On a phone the answer is out of sight. */
+function revealWhy(): void {
+  askWhy();
+  requestAnimationFrame(() =>
+    document.querySelector(`.${styles.lattice}`)!.scrollIntoView({ block: 'nearest' }),
+  );
+}
+
 function Texts(): ReactNode {
   return (
     <div className={styles.texts}>
@@ -36,7 +44,7 @@ function Texts(): ReactNode {
       </TextBar>
       <Surface />
       <Invitation />
-      <CorrectionBar onWhy={askWhy} />
+      <CorrectionBar onWhy={revealWhy} />
     </div>
   );
 }

@@ -1,6 +1,12 @@
 import { type ReactNode, useEffect } from 'react';
 import { useSelection } from '../document/selection.ts';
-import { activeDocument, addDocuments, closeScratch, useDocuments } from '../document/store.ts';
+import {
+  activeDocument,
+  addDocuments,
+  closeScratch,
+  updateDocument,
+  useDocuments,
+} from '../document/store.ts';
 import { useLesson } from '../lesson/store.ts';
 import { takeFiles } from '../ui/files.ts';
 import { Button, FileButton } from '../ui/index.ts';
@@ -42,7 +48,7 @@ function Welcome({ isExample }: { isExample: boolean }): ReactNode {
 /** Under a sentence from a link, which is not saved until the user keeps it. */
 function Visit(): ReactNode {
   const t = useMessages();
-  const keep = (): void => void addDocuments([{ text: activeDocument()!.state.doc.toString() }]);
+  const keep = (): void => updateDocument(activeDocument()!.id, { transient: undefined });
   return (
     <div className={styles.invitation}>
       <p>{t.fromLink}</p>

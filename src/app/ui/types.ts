@@ -16,6 +16,7 @@ const ENTITY_TYPES = new Map<string, Look>([
   ['LOCATION', PLACE],
   ['ORG', ORGANISATION],
   ['ORGANIZATION', ORGANISATION],
+  ['WORD', ['word', '词']],
   ['PHONE', ['phone number', '电话']],
   ['ID', ['ID number', '证件号']],
   ['CARD', ['card number', '卡号']],

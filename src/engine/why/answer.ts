@@ -1,13 +1,22 @@
 import { pathScoreParts } from '../../crf/score.ts';
 import { overlaps, type Span, spansOf } from '../../crf/spans.ts';
+import { shifted } from '../../text/ranges.ts';
 import { tokenRange, type Tokens } from '../../text/tokens.ts';
 import type { Context } from '../context.ts';
 import { problems } from '../problems.ts';
 import { biasOf } from '../sentence.ts';
-import type { Lattice, Sentence } from '../types.ts';
+import type { Lattice, Override, Sentence } from '../types.ts';
 import { inputEffects } from './effects.ts';
-import { bestPathsOf, logOddsOf, readingTest, type Stretch, testOfName } from './reading.ts';
-import { type Decoding, scoreCopies } from './run.ts';
+import {
+  bestPathsOf,
+  logOddsOf,
+  probabilityOf,
+  type ReadingTest,
+  readingTest,
+  type Stretch,
+  testOfName,
+} from './reading.ts';
+import { type Decoding, scoreCopies, type ScoredCopy } from './run.ts';
 import type { Question, Reading, Why } from './types.ts';
 
 const LONGEST_QUESTION = 100; // tokens
@@ -28,11 +37,15 @@ export async function answer(
 
   // The lattice has no bias if the model forbids what the overrides ask for.
   const isBiased = applied.some((row) => row.some((score) => score !== 0));
-  const others = overrides.filter((override) => isBiased && !touching.includes(override));
-  const bias =
-    biasOf(context, sentence, tokens, others) ?? new Float32Array(tokens.ids.length * start.length);
-  return {
-    ...(await weigh(context, tokens, question, { crf: { transitions, start, end }, bias })),
+  const decodingUnder = (known: Override[]): Decoding => ({
+    crf: { transitions, start, end },
+    bias:
+      biasOf(context, sentence, tokens, isBiased ? known : []) ??
+      new Float32Array(tokens.ids.length * start.length),
+  });
+  const others = overrides.filter((override) => !touching.includes(override));
+  const why: Why = {
+    ...(await weigh(context, tokens, question, decodingUnder(others))),
     decidedBy: touching.map(({ start, end, type, source }) => ({
       start,
       end,
@@ -40,6 +53,29 @@ export async function answer(
       type,
       source,
     })),
+  };
+  if (touching.length > 0 && touching.every(({ source }) => source === 'document')) {
+    const hinted = decodingUnder(overrides);
+    const { scores, test } = await scoreQuestion(context, tokens, question, hinted);
+    why.hintedProbability = probabilityOf(logOddsOf(test, scores, hinted.crf));
+  }
+  return why;
+}
+
+/** The sentence's scores, with the question's positions among them and the test of its reading. */
+async function scoreQuestion(
+  context: Context,
+  tokens: Tokens,
+  question: Question,
+  decoding: Decoding,
+): Promise<{ scores: ScoredCopy; stretch: Stretch; test: ReadingTest }> {
+  const asked = tokensAsked(tokens, question);
+  const scores = (await scoreCopies(context, context.encoder.batchOf([tokens]), decoding))[0]!;
+  const stretch = shifted(asked, scores.own.start);
+  return {
+    scores,
+    stretch,
+    test: testOfName({ ...stretch, type: question.type }, scores.own, context.scheme),
   };
 }
 
@@ -50,11 +86,10 @@ async function weigh(
   question: Question,
   decoding: Decoding,
 ): Promise<Omit<Why, 'decidedBy'>> {
-  const { model, scheme, encoder } = context;
+  const { model, scheme } = context;
   const { crf } = decoding;
   const { type } = question;
-  const askedTokens = tokensAsked(tokens, question);
-  const scores = (await scoreCopies(context, encoder.batchOf([tokens]), decoding))[0]!;
+  const { scores, stretch, test } = await scoreQuestion(context, tokens, question, decoding);
   const { own } = scores;
   const emissions = Array.from({ length: scores.positions }, (_, position) => scores.emissions(position));
 
@@ -65,19 +100,17 @@ async function weigh(
   const readingOf = (stretch: Stretch, spans: Span[], path?: number[]): Reading => ({
     ...textOf(stretch),
     names: spans.map((span) => ({ ...textOf(span), type: span.type })),
-    probability: 1 / (1 + Math.exp(-logOddsOf(readingTest(stretch, spans, own, scheme), scores, crf))),
+    probability: probabilityOf(logOddsOf(readingTest(stretch, spans, own, scheme), scores, crf)),
     tags: path?.map((tag) => model.tags[tag]!),
   });
 
-  const stretch = { start: askedTokens.start + own.start, end: askedTokens.end + own.start };
-  const test = testOfName({ ...stretch, type }, own, scheme);
   const { holding, broken } = bestPathsOf(test, emissions, crf);
   const asked = readingOf(stretch, type === null ? [] : [{ ...stretch, type }], holding);
   const logOdds = logOddsOf(test, scores, crf);
   if (!broken) return { asked, logOdds, inputs: [] };
 
   const rivalSpans = spansOf(broken.slice(own.start, own.end), scheme)
-    .map((span) => ({ ...span, start: span.start + own.start, end: span.end + own.start }))
+    .map((span) => shifted(span, own.start))
     .filter((span) => overlaps(span, stretch));
   const rivalStretch = {
     start: Math.min(stretch.start, rivalSpans[0]?.start ?? Infinity),
@@ -92,7 +125,7 @@ async function weigh(
     logOdds,
     rival,
     gap: { emissions: ours.emission - theirs.emission, transitions: ours.transition - theirs.transition },
-    inputs: await inputEffects(context, tokens, { ...askedTokens, type }, decoding),
+    inputs: await inputEffects(context, tokens, { ...shifted(stretch, -own.start), type }, decoding),
   };
 }
 

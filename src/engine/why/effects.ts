@@ -2,7 +2,7 @@ import type { ModelCard } from '../../model/model.ts';
 import type { Tokens } from '../../text/tokens.ts';
 import type { Context } from '../context.ts';
 import { batchHiding, hideableInputs } from './hiding.ts';
-import { logOddsOf, type Stretch, testOfName } from './reading.ts';
+import { logOddsOf, probabilityOf, type Stretch, testOfName } from './reading.ts';
 import { type Decoding, scoreCopies } from './run.ts';
 import type { InputEffect } from './types.ts';
 
@@ -14,12 +14,19 @@ export async function inputEffects(
   context: Context,
   sentence: Tokens,
   asked: Stretch & { type: string | null },
-  { crf, bias }: Decoding,
+  { crf: wholeCrf, bias }: Decoding,
 ): Promise<InputEffect[]> {
   const { model, scheme, encoder, runner } = context;
   const from = Math.max(0, asked.start - REACH);
   const to = Math.min(sentence.ids.length, asked.end + REACH);
   const tokens = sliceTokens(sentence, from, to);
+  // A cut may fall inside a name, so any tag may stand beside it.
+  const anyTag = model.tags.map(() => 0);
+  const crf = {
+    transitions: wholeCrf.transitions,
+    start: from > 0 ? anyTag : wholeCrf.start,
+    end: to < sentence.ids.length ? anyTag : wholeCrf.end,
+  };
   const decoding = { crf, bias: bias.subarray(from * model.tags.length, to * model.tags.length) };
   const inputs = hideableInputs(model, encoder, tokens);
 
@@ -40,17 +47,21 @@ export async function inputEffects(
     const range = { start: tokens.starts[start]!, end: tokens.ends[end - 1]! };
     return { ...range, text: tokens.slice(range.start, range.end) };
   };
+  const effectOf = (copy: number): Pick<InputEffect, 'effect' | 'probabilityWithout'> => ({
+    effect: logOdds[0]! - logOdds[copy]!,
+    probabilityWithout: probabilityOf(logOdds[copy]!),
+  });
   const effects = inputs.map(({ kind, start, end, groups }, index): InputEffect => {
     const listedAs = typesOfGroups(groups ?? [], model.card);
     return {
       kind,
       ...textOf(start, end),
-      effect: logOdds[0]! - logOdds[index + 1]!,
+      ...effectOf(index + 1),
       ...(listedAs.length > 0 && { listedAs }),
     };
   });
   for (const t of tokens.unknown)
-    effects.push({ kind: 'token', ...textOf(t, t + 1), effect: 0, unknown: true });
+    effects.push({ kind: 'token', ...textOf(t, t + 1), ...effectOf(0), unknown: true });
   return effects.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
 }
 

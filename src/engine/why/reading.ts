@@ -83,6 +83,8 @@ export function logOddsOf(test: ReadingTest, scores: ChainScores, crf: Crf): num
   return total(column.holding) - total(column.broken);
 }
 
+export const probabilityOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
 /** The best path [positions] that holds the reading, and the best that does not. Either may not exist. */
 export function bestPathsOf(
   test: ReadingTest,

@@ -28,6 +28,8 @@ export interface InputEffect {
   text: string;
   /** How far the reading's log odds fall when this input alone is hidden: positive if it speaks for the reading. */
   effect: number;
+  /** The reading's probability with this input hidden. */
+  probabilityWithout: number;
   /** Set on a token that the vocabulary lacks. It is hidden already, so its effect is 0. */
   unknown?: true;
   /** The types under which the word list has this word, if the model's card names its groups. */
@@ -53,6 +55,8 @@ export interface Why {
   /** The asked reading's best path minus the rival's, as two sums. Start and end scores count as transitions. */
   gap?: { emissions: number; transitions: number };
   decidedBy: Decision[];
+  /** The asked reading's probability with the hints in `decidedBy`; absent unless they are all that touch it. */
+  hintedProbability?: number;
   /** Strongest first. Empty if the reading is impossible or has no rival. */
   inputs: InputEffect[];
 }

@@ -12,7 +12,7 @@ interface Props {
   positions: readonly number[];
 }
 
-const WIDEST_FLOW = 9;
+const WIDEST_FLOW = 7;
 
 /** The two ends of the edge that reaches `to` from the tag `from`, unless one is off the shortlist. */
 function endsOf(layout: Layout, from: number, to: Cell): [number, number, number, number] | undefined {

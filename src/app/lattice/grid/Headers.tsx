@@ -53,8 +53,8 @@ export function Tokens({ scene, layout, positions, words }: TokensProps): ReactN
       })}
       {entities.map((entity) => {
         const covered = positionsIn(scene.lattice, entity);
-        const name = words.type(entity.type);
         const room = covered.length * columnWidth;
+        const name = labelWidth(words.type(entity.type)) <= room ? words.type(entity.type) : entity.type;
         const confidence = words.givenPins(formatPercent(entity.confidence), scene.pins.length);
         const showsConfidence = entity.confidence < DOUBTFUL && labelWidth(`${name} ${confidence}`) <= room;
         const [left, right] = [x(covered[0]!) - cellWidth / 2, x(covered.at(-1)!) + cellWidth / 2];

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { formatBrief, formatProbability, shorten } from '../format.ts';
+import { formatBrief, formatProbability, formatSigned, shorten } from '../format.ts';
 import { forwardTotal, PATH_STROKES, type Scene } from '../scene.ts';
 import { formatShare } from '../views.ts';
 import { END_WIDTH, type Layout } from './layout.ts';
@@ -11,6 +11,9 @@ interface CellProps {
   /** What a screen reader says. */
   label: string;
   text: string;
+  /** Stands in a name's cell that has no figure, so that the best path spells its names. */
+  role?: string;
+
   colour: string;
   heat: number;
   onPath: boolean;
@@ -26,7 +29,7 @@ interface CellProps {
 
 /** Its props are all plain values, so that scrolling and hovering redraw only the cells that change. */
 export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
-  const { position, tag, text, heat, onPath, pinned, named, width, height } = props;
+  const { position, tag, text, role, heat, onPath, pinned, named, width, height } = props;
   const ink = heat > 0.1 || onPath ? 'var(--ink)' : 'var(--ink-faint)';
   const fontSize = height > 24 && !named ? 13 : 10.5;
   return (
@@ -37,6 +40,7 @@ export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
       data-position={position}
       data-tag={tag}
       data-on-path={onPath || undefined}
+
       transform={`translate(${props.x} ${props.y})`}
       textAnchor="middle"
       cursor="pointer"
@@ -50,8 +54,15 @@ export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
         fill={props.colour}
         fillOpacity={heat}
         stroke={onPath ? PATH_STROKES.best.stroke : undefined}
-        strokeWidth={1.5}
+        strokeWidth={1.25}
       />
+      {role && (
+        <text y={fontSize * 0.36} fontSize={fontSize} fill="var(--ink)">
+          {' '}
+          {role}
+        </text>
+      )}
+
       {named && (
         <text y={-2} fontSize={10.5} fontWeight={600} fill={ink}>
           {shorten(tag, Math.floor(width / 6.5))}
@@ -79,15 +90,38 @@ export const CellNode = memo(function CellNode(props: CellProps): ReactNode {
   );
 });
 
-interface OthersProps {
+interface ColumnsProps {
   scene: Scene;
   layout: Layout;
   positions: readonly number[];
-  label: string;
+}
+
+/** What a name elsewhere in the document adds, on the corner of each cell that gets it. */
+export function Bonuses({ scene: { lattice }, layout, positions }: ColumnsProps): ReactNode {
+  return positions.flatMap((position) =>
+    lattice.bias[position]!.map((bonus, tag) => {
+      const y = bonus > 0 ? layout.y({ position, tag }) : undefined;
+      if (y === undefined) return null;
+      const corner = `${layout.x(position) + layout.cellWidth / 2 + 2} ${y - layout.cellHeight / 2}`;
+      return (
+        <g key={`${position} ${tag}`} transform={`translate(${corner})`} data-bonus={bonus}>
+          <circle r={8} fill="var(--ink)" stroke="var(--surface)" />
+          <text y={3.2} textAnchor="middle" fontSize={9} fontWeight={600} fill="var(--surface)">
+            {formatSigned(bonus, 0)}
+          </text>
+        </g>
+      );
+    }),
+  );
 }
 
 /** Under a shortlist, the probability of all the tags that it leaves out, so that each column adds up. */
-export function Others({ scene: { lattice }, layout, positions, label }: OthersProps): ReactNode {
+export function Others({
+  scene: { lattice },
+  layout,
+  positions,
+  label,
+}: ColumnsProps & { label: string }): ReactNode {
   const y = layout.rows * layout.rowHeight + 12;
   return (
     <g textAnchor="middle" fontSize={10.5} fill="var(--ink-faint)">

@@ -118,7 +118,7 @@ export function VirtualGrid({ label, geometry, layers, reveal, onInspect, onActi
     if (top < view.scrollTop || top + rowHeight > view.scrollTop + height) view.scrollTop = top - height / 2;
     setCursor(reveal);
   });
-  useLayoutEffect(() => reveal && bringIntoView(reveal), [reveal]);
+  useLayoutEffect(() => reveal && bringIntoView(reveal), [reveal, size.width]);
 
   useLayoutEffect(() => {
     if (!focusWanted.current) return;

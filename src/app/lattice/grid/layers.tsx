@@ -5,7 +5,7 @@ import { readCell } from '../views.ts';
 import { Backdrop, Paths } from './Edges.tsx';
 import { Tags, Tokens } from './Headers.tsx';
 import type { Layout } from './layout.ts';
-import { CellNode, Others, Terminals } from './Nodes.tsx';
+import { Bonuses, CellNode, Others, Terminals } from './Nodes.tsx';
 import type { Layers } from './VirtualGrid.tsx';
 
 /** The drawing of a scene, for the screen and for export alike. */
@@ -18,6 +18,7 @@ export function layersOf(scene: Scene, layout: Layout, words: Wording): Layers {
     over: ({ columns }) => (
       <>
         <Paths scene={scene} layout={layout} positions={columns} />
+        <Bonuses scene={scene} layout={layout} positions={columns} />
         <Terminals scene={scene} layout={layout} />
         {layout.shortlisted && table.view === 'marginals' && (
           <Others scene={scene} layout={layout} positions={columns} label={words.others} />
@@ -32,12 +33,16 @@ export function layersOf(scene: Scene, layout: Layout, words: Wording): Layers {
         ? readCell(table, { position, tag }, layout.cellWidth >= 56)
         : { text: '', spoken: '', heat: 0.05 };
       const onPath = best[position] === tag && position >= (progress?.traced ?? 0);
+      const isOutside = scheme.roles[tag] === 'O';
       const token = words.token(lattice.tokens[position]!);
       return (
         <CellNode
           key={position}
-          {...{ position, text, heat, onPath, isCursor }}
+          {...{ position, text, onPath, isCursor }}
+          heat={isOutside ? heat / 2 : heat}
           tag={name}
+          role={onPath && !text && !isOutside && !layout.shortlisted ? scheme.roles[tag] : undefined}
+
           label={words.cell(token, name, spoken, onPath)}
           colour={typeColour(scheme.types[tag]!, 'line')}
           pinned={pins.some((pin) => pin.position === position && pin.tag === tag)}

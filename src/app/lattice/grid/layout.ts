@@ -11,12 +11,12 @@ const SHORTLIST = 7;
 const TOP_HEIGHT = 44;
 const SCROLL_BAR = 12;
 /** Holds the START or END node and its edges. */
-const MARGIN = 56;
+const MARGIN = 50;
 /** Between columns, for the edges. */
-const GAP = 16;
+const GAP = 11;
 /** For the words that say what each tag means, which show in a grid of at least `ROOMY` pixels. */
-const MEANING_WIDTH = 116;
-const ROOMY = 640;
+const MEANING_WIDTH = 108;
+const ROOMY = 600;
 /** Under a shortlist, for the row of the other tags. */
 const OTHERS_HEIGHT = 16;
 
@@ -98,7 +98,7 @@ export function layOut({ tokens, tags }: Lattice, arrangement: Arrangement, room
   const sideWidth = shortlisted ? 0 : nameWidth + (hasMeanings ? MEANING_WIDTH : 0);
   const bottomHeight = shortlisted ? OTHERS_HEIGHT : 0;
   const content = Math.max(
-    38,
+    34,
     14 * longest(tokens.map(({ text }) => text)) - GAP,
     shortlisted ? tagWidth + 4 : 0,
   );

@@ -3,6 +3,7 @@ import { openScratch } from '../../document/store.ts';
 import { useEngine } from '../../engine/store.ts';
 import { showLattice, subjectOf, useLatticeChoices } from '../store.ts';
 import { choose, useModels } from '../../models/store.ts';
+import { closePanel } from '../../ui/panel.ts';
 import { fragmentOf, readFragment } from './fragment.ts';
 
 const selectedSubject = (): string =>
@@ -30,6 +31,7 @@ export async function openLink(engineStarted: Promise<void>): Promise<void> {
   if (!linked) return;
   history.replaceState(null, '', location.pathname + location.search);
   const { text, task, pins, focus, asked, ...choices } = linked;
+  closePanel();
   selectIn(openScratch(text), focus ?? 0);
   showLattice(choices);
 

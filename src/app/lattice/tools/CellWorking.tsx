@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { argMax } from '../../../crf/crf.ts';
 import type { EmissionShares } from '../../../engine/why/types.ts';
-import { formatProbability, formatScore } from '../format.ts';
+import { formatProbability, formatScore, formatSigned } from '../format.ts';
 import { useWording } from '../messages.ts';
 import { type Cell, forwardTotal, type Scene } from '../scene.ts';
 import { useToolWording } from './messages.ts';
@@ -47,6 +47,8 @@ export function CellWorking({ scene, cell, shares }: Props): ReactNode {
     if (shares?.right) lines.push(['right', `+ ${lstmWords.right}`, formatScore(at(shares.right))]);
     if (shares) lines.push(['bias', `+ ${lstmWords.bias}`, formatScore(shares.bias[tag]!)]);
     lines.push(['value', `${shares ? '= ' : ''}${lstmWords.emission}`, formatScore(value)]);
+    const bonus = at(lattice.bias);
+    if (bonus > 0) lines.push(['bonus', words.bonus, formatSigned(bonus, 2)]);
     const highest = argMax(table.values[position]!);
     if (highest !== tag) lines.push(['highest', words.highest(lattice.tags[highest]!), formatScore(peak)]);
     return lines;

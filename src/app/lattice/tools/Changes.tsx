@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { overlaps, spansOf, type Span } from '../../../crf/spans.ts';
-import { typeStyle } from '../../ui/index.ts';
+import { typeStyle, useTypeName } from '../../ui/index.ts';
 import { shorten } from '../format.ts';
 import type { Scene } from '../scene.ts';
 import { useToolWording } from './messages.ts';
@@ -18,6 +18,7 @@ function without(spans: Span[], others: Span[]): Span[] {
 /** How a path's spans differ from the best path's: those it gains, then those it loses outright. */
 export function Changes({ scene, path }: { scene: Scene; path: readonly number[] }): ReactNode {
   const words = useToolWording();
+  const typeName = useTypeName();
   const textOf = ({ start, end }: Span) =>
     scene.lattice.tokens
       .slice(start, end)
@@ -35,7 +36,7 @@ export function Changes({ scene, path }: { scene: Scene; path: readonly number[]
       {changes.slice(0, MOST_CHIPS).map(({ span, Chip }) => (
         <Chip key={keyOf(span)} style={typeStyle(span.type)}>
           <span className={styles.hidden}>{words.change[Chip]} </span>
-          {shorten(textOf(span), 12)} <small>{span.type}</small>
+          {shorten(textOf(span), 12)} <small>{typeName(span.type)}</small>
         </Chip>
       ))}
       {changes.length > MOST_CHIPS && <small>+{changes.length - MOST_CHIPS}</small>}

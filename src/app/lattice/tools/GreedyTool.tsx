@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { argMax } from '../../../crf/crf.ts';
 import { formatScore } from '../format.ts';
 import { useWording } from '../messages.ts';
+import { biasedEmissions } from '../scene.ts';
 import { Changes } from './Changes.tsx';
 import { useToolWording } from './messages.ts';
 import { isLegal, stepName, stepsOf } from '../step.ts';
@@ -15,7 +16,9 @@ export function GreedyTool({ scene, mark, showPosition }: ToolProps): ReactNode 
   const words = useToolWording().greedy;
   const { token } = useWording();
   const { lattice, scheme, best } = scene;
-  const { tokens, tags, emissions } = lattice;
+  const { tokens, tags } = lattice;
+  // What a correction or a hint does is no doing of the CRF.
+  const emissions = useMemo(() => biasedEmissions(lattice), [lattice]);
   const { trace, columns, steps } = useMemo(() => {
     const path = emissions.map(argMax);
     const steps = stepsOf(path);

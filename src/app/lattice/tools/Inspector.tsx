@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { bestPathThrough } from '../../../crf/through.ts';
-import { formatScore } from '../format.ts';
+import { formatScore, shorten } from '../format.ts';
 import { useWording } from '../messages.ts';
-import { biasedEmissions, type Cell, type Scene } from '../scene.ts';
+import { biasedEmissions, type Cell, positionsIn, type Scene, textIn } from '../scene.ts';
 import { type Source, useLstm } from '../useLattice.ts';
 import { CellWorking } from './CellWorking.tsx';
 import { Changes } from './Changes.tsx';
@@ -21,7 +21,7 @@ interface Props {
 /** The card that explains the cell under the pointer or in focus, and what a screen reader hears of it. */
 export default function Inspector({ scene, source, cell, onThrough }: Props): ReactNode {
   const words = useToolWording().cell;
-  const { token, tagMeaning } = useWording();
+  const { token, tagMeaning, known } = useWording();
   const { lattice, table, best, pins } = scene;
   const { lstm } = useLstm(source, table.view === 'emissions');
   const pathThrough = useMemo(() => {
@@ -57,7 +57,15 @@ export default function Inspector({ scene, source, cell, onThrough }: Props): Re
     if (through)
       return words.trails(formatScore(Math.max(0, lattice.paths[0]!.score - through.score)), pins.length > 0);
     if (!ruledOut) return words.noPath;
-    return pin && pin.tag !== tag ? words.ruledOut : words.ruledOutByKnowledge;
+    if (pin && pin.tag !== tag) return words.ruledOut;
+    // An override also keeps its neighbours from joining it.
+    const binding = lattice.overrides.filter(({ source }) => source !== 'document');
+    const [cause] = [position, position - 1, position + 1].flatMap((near) =>
+      binding.filter((override) => positionsIn(lattice, override).includes(near)),
+    );
+    return cause
+      ? words.ruledOutByKnowledge(known(cause, shorten(textIn(lattice, cause), 12)))
+      : words.keptWhole;
   }
   const winner = arrivalsAt(scene, 'viterbi', cell)[0]!;
   const terms = [winner.previous, winner.transition, winner.emission, winner.total].map((score) =>

@@ -10,8 +10,10 @@ import styles from './LstmTool.module.css';
 import { useToolWording } from './messages.ts';
 import { useMarks, type ToolProps } from './tool.ts';
 
-const COLUMN = 20; // pixels
-const SHOWN_NUMBERS = 5;
+const COLUMN = 26; // pixels
+const SHOWN_NUMBERS = 4;
+/** How many of the tokens that a side has read are quoted. */
+const READ_SHOWN = 7;
 
 /** From a token's vector to its emission: what each direction adds, and the gates along the sentence. */
 export function LstmTool({ scene, source, lastCell, mark, showPosition }: ToolProps): ReactNode {
@@ -47,8 +49,28 @@ export function LstmTool({ scene, source, lastCell, mark, showPosition }: ToolPr
   });
   const largest = Math.max(1e-9, ...sides.flatMap(({ values }) => values.map(Math.abs)));
   const colours = tags.map((tag) => typeColour(scheme.types[tag]!, 'line'));
-  const term = (name: string, score: number): ReactNode => (
-    <strong data-term={name}>{formatScore(score)}</strong>
+  const textOf = (from: number, to: number): string =>
+    lattice.tokens
+      .slice(Math.max(0, from), to)
+      .map(({ text }) => text)
+      .join('');
+  const read = {
+    left: `${position > READ_SHOWN ? '…' : ''}${textOf(position - READ_SHOWN, position + 1)} →`,
+    right: `← ${textOf(position, position + 1 + READ_SHOWN)}${position + 1 + READ_SHOWN < tags.length ? '…' : ''}`,
+  };
+  const line = (
+    name: 'left' | 'right' | 'bias' | 'emission',
+    sign: string,
+    score: number,
+    text?: string,
+  ): ReactNode => (
+    <tr key={name}>
+      <th scope="row">
+        {sign} {words[name]}
+      </th>
+      <td lang="zh">{text}</td>
+      <td data-term={name}>{formatScore(score)}</td>
+    </tr>
   );
   return (
     <>
@@ -58,16 +80,16 @@ export function LstmTool({ scene, source, lastCell, mark, showPosition }: ToolPr
         …
       </p>
       {shares ? (
-        <p aria-live="polite" data-shares={position}>
-          {words.shares(lattice.tags[tag]!)}:{' '}
-          {sides.map(({ side, values }) => (
-            <Fragment key={side}>
-              {words[side]} {term(side, values[position]!)} +{' '}
-            </Fragment>
-          ))}
-          {words.bias} {term('bias', shares.bias[tag]!)} ={' '}
-          {term('emission', lattice.emissions[position]![tag]!)}
-        </p>
+        <table className={styles.shares} aria-live="polite" data-shares={position}>
+          <caption>{words.shares(text, lattice.tags[tag]!)}</caption>
+          <tbody>
+            {sides.map(({ side, values }, index) =>
+              line(side, index > 0 ? '+' : '', values[position]!, read[side]),
+            )}
+            {line('bias', '+', shares.bias[tag]!)}
+            {line('emission', '=', lattice.emissions[position]![tag]!)}
+          </tbody>
+        </table>
       ) : (
         <p>{words.notLinear}</p>
       )}

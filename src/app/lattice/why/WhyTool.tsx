@@ -1,15 +1,15 @@
-import { useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
+import { Fragment, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
 import type { Lattice } from '../../../engine/types.ts';
 import type { Question, Why } from '../../../engine/why/types.ts';
 import { sameRange } from '../../../text/ranges.ts';
 import { wordProblem } from '../../problems/index.ts';
 import { Note, typeStyle } from '../../ui/index.ts';
-import { formatScore, shorten } from '../format.ts';
+import { formatScore, formatSigned, shorten } from '../format.ts';
 import { DOUBTFUL, indicesOf, type Marks, positionsIn } from '../scene.ts';
 import { useMarks, type ToolProps } from '../tools/tool.ts';
 import { useLattice } from '../useLattice.ts';
-import { answerSentences } from './answer.ts';
-import { Effects, EveryInput } from './Effects.tsx';
+import { answerInWords } from './answer.ts';
+import { Effects } from './Effects.tsx';
 import { useWhyWording } from './messages.ts';
 import { holds, likelyQuestion } from './question.ts';
 import styles from './Why.module.css';
@@ -66,7 +66,7 @@ export function WhyTool({
       <Answer
         lattice={decoded.lattice}
         types={types}
-        onAsk={(question) => change({ asked: { subject: source.subject, question } })}
+        onAsk={(type) => change({ asked: { subject: source.subject, question: { ...options.why, type } } })}
       />
     </div>
   );
@@ -89,7 +89,7 @@ interface AnswerProps {
   /** With `why`, and without pins. */
   lattice: Lattice;
   types: (string | null)[];
-  onAsk(question: Question): void;
+  onAsk(type: Question['type']): void;
 }
 
 function Answer({ lattice, types, onAsk }: AnswerProps): ReactNode {
@@ -98,52 +98,80 @@ function Answer({ lattice, types, onAsk }: AnswerProps): ReactNode {
   const { start, end, text, names } = why.asked;
   const type = names[0]?.type ?? null;
   const isShown = (type: string | null): boolean => holds(lattice.paths[0]!.entities, { start, end, type });
-  const others = types.filter((other) => other !== type);
+  const { sentences, reason } = answerInWords(why, isShown(type), words);
   return (
     <>
       <h3>{words.title(shorten(text, 16), type, isShown(type))}</h3>
       <p className={styles.answer} role="status" data-answer>
-        {answerSentences(why, isShown(type), words).join(words.betweenSentences)}
+        {sentences.map((sentence, index) => (
+          <Fragment key={index}>
+            {index > 0 && words.betweenSentences}
+            {sentence === reason ? <strong>{sentence}</strong> : sentence}
+          </Fragment>
+        ))}
       </p>
-      <div className={styles.others} role="group" aria-label={words.others}>
-        {others.length <= MOST_BUTTONS ? (
-          others.map((other) => (
-            <button
-              key={other}
-              type="button"
-              style={other === null ? undefined : typeStyle(other)}
-              onClick={() => onAsk({ start, end, type: other })}
-            >
-              {words.option(other, isShown(other))}
-            </button>
-          ))
-        ) : (
-          <select
-            aria-label={words.others}
-            value=""
-            onChange={({ target }) => onAsk({ start, end, type: others[Number(target.value)]! })}
-          >
-            <option value="">{words.others}</option>
-            {others.map((other, index) => (
-              <option key={other} value={index}>
-                {words.option(other, isShown(other))}
-              </option>
-            ))}
-          </select>
-        )}
-      </div>
+      <OtherReadings types={types.filter((other) => other !== type)} isShown={isShown} onAsk={onAsk} />
       {why.inputs.length > 0 && <Effects tokens={lattice.tokens} why={why} />}
       {why.gap && <Gap {...why.gap} />}
-      {why.inputs.length > 0 && <EveryInput why={why} />}
     </>
+  );
+}
+
+function OtherReadings({
+  types,
+  isShown,
+  onAsk,
+}: Omit<AnswerProps, 'lattice'> & { isShown(type: Question['type']): boolean }): ReactNode {
+  const words = useWhyWording();
+  if (types.length > MOST_BUTTONS) {
+    return (
+      <select
+        aria-label={words.others}
+        value=""
+        onChange={({ target }) => onAsk(types[Number(target.value)]!)}
+      >
+        <option value="">{words.others}</option>
+        {types.map((type, index) => (
+          <option key={type} value={index}>
+            {words.option(type, isShown(type))}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  const button = (type: Question['type']): ReactNode => (
+    <button
+      key={type}
+      type="button"
+      aria-label={words.option(type, isShown(type))}
+      style={type === null ? undefined : typeStyle(type)}
+      onClick={() => onAsk(type)}
+    >
+      {isShown(type) ? words.option(type, true) : words.shortOption(type)}
+    </button>
+  );
+  const unshown = types.filter((type) => !isShown(type));
+  return (
+    <div className={styles.others} role="group" aria-label={words.others}>
+      {types.filter(isShown).map(button)}
+      {unshown.length > 0 && <small aria-hidden>{words.whyNot}</small>}
+      {unshown.map(button)}
+    </div>
   );
 }
 
 function Gap({ emissions, transitions }: NonNullable<Why['gap']>): ReactNode {
   const words = useWhyWording();
-  const total = emissions + transitions;
-  const [whole, ...parts] = [total, emissions, transitions].map((score) =>
-    formatScore(total < 0 ? -score : score),
+  // The parts are rounded first, so that the figures add up as they stand.
+  const [emitted, stepped] = [emissions, transitions].map((score) => Math.round(100 * score) / 100) as [
+    number,
+    number,
+  ];
+  const total = formatScore(Math.abs(emitted + stepped));
+  return (
+    <p data-gap>
+      {words.gap(emissions + transitions >= 0, total, formatSigned(emitted, 2), formatSigned(stepped, 2))}{' '}
+      <small>{words.gapTerms}</small>
+    </p>
   );
-  return <p data-gap>{words.gap(total >= 0, whole!, parts[0]!, parts[1]!)}</p>;
 }

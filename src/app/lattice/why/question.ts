@@ -24,14 +24,18 @@ export function likelyQuestion(
   const positions = range ? positionsIn(lattice, range) : [];
   if (!range || positions.length === 0) return undefined;
 
-  const weightOf = (type: string): number =>
-    positions
-      .flatMap((position) => scheme.tagsOfType.get(type)!.map((tag) => lattice.marginals[position]![tag]!))
-      .reduce((a, b) => a + b);
+  const totalOf = (table: number[][], type: string): number =>
+    positions.reduce(
+      (sum, position) => sum + Math.max(...scheme.tagsOfType.get(type)!.map((tag) => table[position]![tag]!)),
+      0,
+    );
+  // Where a correction rules every type out, the emissions still tell which came nearest.
+  const byNearness = (a: string, b: string): number =>
+    totalOf(lattice.marginals, b) - totalOf(lattice.marginals, a) ||
+    totalOf(lattice.emissions, b) - totalOf(lattice.emissions, a);
   const named = [...gold.filter(({ type }) => scheme.tagsOfType.has(type)), ...entities];
   const type =
-    named.find((span) => sameRange(span, range))?.type ??
-    [...scheme.tagsOfType.keys()].sort((a, b) => weightOf(b) - weightOf(a))[0];
+    named.find((span) => sameRange(span, range))?.type ?? [...scheme.tagsOfType.keys()].sort(byNearness)[0];
   return { start: range.start, end: range.end, type: type ?? null };
 }
 
