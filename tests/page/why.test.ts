@@ -61,7 +61,7 @@ it('tells a newcomer why a name was missed, and why another was found', async ()
   expect(await page.locator('[data-input]').count()).toBe(why.inputs.length);
   await page.locator('[data-path=asked] rect').first().waitFor();
 
-  expect(await page.locator('[data-input=word]').textContent()).toMatch(
+  expect(await page.locator('[data-input=word]').getAttribute('title')).toMatch(
     `−${(-why.inputs[0].effect).toFixed(1)}`,
   );
   expect(await violations(page)).toEqual([]);
@@ -101,6 +101,9 @@ it('names the correction or the dictionary entry that decided, which the lattice
 it('shows in the lattice what a name elsewhere in the document adds, and the sums hold with it', async () => {
   const { page } = await openLattice(modelWithWordList('高峰来', 2.05), '高峰在北京');
   await textBox(page).fill('高峰在北京。高峰来了。');
+  await press(page, 'What to find');
+  await page.getByRole('switch', { name: "Use the document's own names" }).check();
+  await page.keyboard.press('Escape');
   await page.locator('mark[data-start="6"]').click();
   expect(await answerTo(page, 'Why is 高峰 a person?')).toMatch(
     /^高峰 is a person elsewhere in this document\. That decides it here, and puts the chance at \d+%\. On its own, the model gives that/,
