@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Message } from '../../src/import/containers/protobuf.ts';
@@ -150,6 +150,16 @@ describe('zhuanming train', () => {
     await whole.run(...args);
     expect(broken.read('toy.safetensors').equals(whole.read('toy.safetensors'))).toBe(true);
     expect(readdirSync(broken.cwd)).toEqual(['toy.jsonl', 'toy.safetensors']);
+  });
+
+  it("resumes the first release's checkpoint, given the command that made it", async () => {
+    const { cwd, run } = folderWith(toyCorpus(80));
+    copyFileSync('tests/fixtures/train/checkpoint-v1.safetensors', join(cwd, 'toy.safetensors.checkpoint'));
+    expect(await run(...TRAIN, '--epochs', '40', '--encoding', 'utf-8')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/Resuming from step [1-9]/),
+    });
+    expect(readdirSync(cwd)).toEqual(['toy.jsonl', 'toy.safetensors']);
   });
 
   it.each([

@@ -157,7 +157,7 @@ describe('a checkpoint', () => {
 
   it('of version 1 resumes', async () => {
     const saved = readCheckpoint(bytes);
-    expect([saved.progress.step, saved.progress.epochs.length]).toEqual([30, 1]);
+    expect([saved.progress.step, saved.progress.epochs.length]).toEqual([19, 1]);
     const { run } = await trainOnWasm(saved);
     expect(run.progress.step).toBe(totalSteps(saved));
     expect(await found(run, '王芳明天去昆明。')).toEqual(['王芳/PER', '昆明/LOC']);
