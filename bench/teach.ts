@@ -14,6 +14,7 @@ import type { Model } from '../src/model/model.ts';
 import { Scorer } from '../src/scoring/score.ts';
 import { mapTypes, parseTypeMap } from '../src/scoring/type-map.ts';
 import { overlaps, sameRange } from '../src/text/ranges.ts';
+import { splitSentences } from '../src/text/sentences.ts';
 import type { TrainingText } from '../src/train/data/sentences.ts';
 import { trainModel } from '../src/train/index.ts';
 import type { RunRequest } from '../src/train/plan.ts';
@@ -89,7 +90,9 @@ async function elsewhere(model: Model): Promise<string> {
 
 async function tune(train: readonly TrainingText[], more: Partial<RunRequest> = {}) {
   const options = { backend: flags.backend as BackendChoice, gpu: nodePlatform.gpu, documents: [] };
+  const began = process.cpuUsage();
   const { run, trained } = await trainModel({ name: 'tuned', base, train, ...more }, options);
+  const cost = `${run.progress.step} steps in ${Math.round(process.cpuUsage(began).user / 1e6)} CPU seconds`;
   const { labels, otherText } = trained!.report;
   const learnt = labels && `${labels.learnt} of ${labels.total} labels learnt`;
   const agreement = `made-up text: ${otherText!.kept} of ${otherText!.names} kept, ${otherText!.added} added`;
@@ -97,30 +100,45 @@ async function tune(train: readonly TrainingText[], more: Partial<RunRequest> = 
     run,
     file: trained!.file,
     model: readModel(trained!.file),
-    summary: [learnt, agreement].filter(Boolean).join(', '),
+    summary: [cost, learnt, agreement].filter(Boolean).join(', '),
   };
 }
 
 const TYPE_MAP = parseTypeMap(readFileSync(join(corpora, 'types.json'), 'utf8'), 'types.json');
 const CORRECTIONS = 5;
 
-/**
- * Corrects each of the starting model's commonest misses, or false finds, in one sentence of web news and
- * Wikipedia, and counts how many of the same mistakes go from the other sentences.
- */
-async function corrections(kind: 'added' | 'removed'): Promise<string> {
+type Mistake = { text: string; span: Span };
+
+/** Names that the starting model misses in web news and Wikipedia. */
+async function misses(): Promise<Mistake[]> {
   const texts = [...corpus('cluener/dev'), ...corpus('uner-simplified/dev')];
   const found = await tag(base, texts);
-  const byName = new Map<string, { text: string; span: Span }[]>();
-  texts.forEach(({ text, spans }, i) => {
-    const [gold, own] = [mapTypes(spans, TYPE_MAP), found[i]!];
-    const [these, those] = kind === 'added' ? [gold, own] : [own, gold];
-    for (const span of these.filter((one) => !those.some((other) => overlaps(one, other)))) {
-      const name = [...text].slice(span.start, span.end).join('');
-      const known = byName.get(name) ?? [];
-      if (name.length > 1 && known.at(-1)?.text !== text) byName.set(name, [...known, { text, span }]);
-    }
-  });
+  return texts.flatMap(({ text, spans }, i) =>
+    mapTypes(spans, TYPE_MAP)
+      .filter((span) => !found[i]!.some((other) => overlaps(span, other)))
+      .map((span) => ({ text, span })),
+  );
+}
+
+/** What it finds in clinical notes, which name nobody, and no place but a hospital. */
+async function falseFinds(): Promise<Mistake[]> {
+  const sentences = corpus('everyday/unlabelled/clinical')
+    .slice(0, 300)
+    .flatMap(({ text }) => [...splitSentences(text)])
+    .filter(({ text }) => !text.includes('医院'));
+  const found = await tag(base, sentences);
+  return sentences.flatMap(({ text }, i) => found[i]!.map((span) => ({ text, span })));
+}
+
+/** Corrects each of the commonest mistakes in one sentence, and counts how many go from the other sentences. */
+async function corrections(kind: 'added' | 'removed'): Promise<string> {
+  const byName = new Map<string, Mistake[]>();
+  for (const mistake of await (kind === 'added' ? misses() : falseFinds())) {
+    const name = [...mistake.text].slice(mistake.span.start, mistake.span.end).join('');
+    const known = byName.get(name) ?? [];
+    if (name.length > 1 && known.every(({ text }) => text !== mistake.text))
+      byName.set(name, [...known, mistake]);
+  }
   const groups = [...byName].sort(([, a], [, b]) => b.length - a.length).slice(0, CORRECTIONS);
   const { model, summary } = await tune(
     groups.map(([, [first]]) => ({

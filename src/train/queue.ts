@@ -21,6 +21,8 @@ const MOST_CANDIDATES = 4000;
 const SENTENCES_A_SEED = 100;
 /** A sentence that the model is sure of may still hold a type that it has never met. */
 const LEAST_DOUBT = 0.2;
+/** A sentence is checked as a whole, so past this many tokens a longer one is worth less and not more. */
+const COMFORTABLE_LENGTH = 64;
 /** What a pair of characters is still worth, each time that it has been shown. */
 const WORTH_WHEN_SHOWN = 0.4;
 /** A sentence with a seed that has not been shown is worth this many of its like, less one. */
@@ -57,7 +59,9 @@ export async function rankSentences(
   const seedsIn = (text: string) => seeds.filter((seed) => text.includes(seed));
   const candidates = indices.map((index, i): Candidate => {
     const { doubt, example } = predictions[i]!;
-    const weight = (LEAST_DOUBT + 1 - Math.exp(-doubt)) / Math.sqrt(example.tokens.ids.length);
+    const { length } = example.tokens.ids;
+    const effort = Math.sqrt(length) * Math.max(1, length / COMFORTABLE_LENGTH);
+    const weight = (LEAST_DOUBT + 1 - Math.exp(-doubt)) / effort;
     return { index, pairs: pairsOf(texts[index]!), seeds: seedsIn(texts[index]!), weight, bound: Infinity };
   });
 

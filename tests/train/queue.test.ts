@@ -49,6 +49,12 @@ it('puts what the model is unsure of first', async () => {
   ]);
 });
 
+it('prefers a sentence that can be read at a glance to a very long one', async () => {
+  const sentenceOf = (length, first) => String.fromCodePoint(...Array.from({ length }, (_, i) => first + i));
+  const candidates = [sentenceOf(400, 0x6000), sentenceOf(50, 0x7000)];
+  expect(await rank(candidates)).toEqual(candidates.toReversed());
+});
+
 it('goes on to other wording before more of the same', async () => {
   const same = ['李明', '王芳', '赵敏', '刘洋'].map((name) => `${name}在杭州教书。`);
   const ranked = await rank([...same, '从北京来了陈小雨和王芳。'], { seen: ['陈小雨在杭州教书。'] });
