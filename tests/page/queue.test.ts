@@ -2,14 +2,16 @@ import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { createTagger } from '../../src/library/node.ts';
+import { readModel } from '../../src/model/file.ts';
+import { readTrainingFiles } from '../../src/train/data/files.ts';
 import { openPage } from '../support/browser.ts';
-import { button, marks, textBox, untilSaved } from '../support/page.ts';
+import { alerts, button, marks, textBox, untilSaved } from '../support/page.ts';
 import { openPanel } from '../support/panels.ts';
 import { openWithToyModel } from '../support/toy-page.ts';
 
-const sentenceOf = (page: Page) => page.locator('[data-sentence]').textContent();
+const sentenceOf = (page: Page) => page.locator('[data-card]').textContent();
 const namesOf = (page: Page) =>
-  page.$$eval('[data-sentence] [data-name]', (all) =>
+  page.$$eval('[data-card] [data-name]', (all) =>
     all.map(({ textContent, dataset }) => `${textContent} ${dataset.name}`),
   );
 const checkedCount = async (page: Page) =>
@@ -87,6 +89,9 @@ test('goes from raw text and two seed words to a small model that finds the new 
   await button(page, 'Report').click();
   expect(await page.locator('[data-figure=learnt]').textContent()).toMatch(/^(\d+) of \1$/);
   expect(await page.locator('[data-figure=f1]').count()).toBe(0);
+  expect(await button(page, 'In use').isDisabled()).toBe(true);
+  const gained = await page.locator('[data-change=gained] b').allTextContents();
+  expect(new Set(gained.slice(0, 6)).size).toBe(6);
   const change = page.locator('[data-change=gained]').last();
   const name = await change.locator('b').textContent();
   expect(DRUGS).toContain(name);
@@ -130,7 +135,9 @@ test('is worked from the keyboard, and what is checked is stored and exported', 
   await openPanel(page, 'Export');
   await page.getByRole('radio', { name: 'JSONL' }).check();
   const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
-  const records = readFileSync(await saved.path(), 'utf8')
+  const exported = readFileSync(await saved.path());
+  const records = exported
+    .toString()
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
@@ -139,4 +146,69 @@ test('is worked from the keyboard, and what is checked is stored and exported', 
   expect(recordOf(first).entities.map(({ text, type }) => `${text} ${type}`)).toEqual(names);
   expect(recordOf(second)).toMatchObject({ checked: [[0, 8]], entities: [] });
   expect(recordOf(third).checked).toBeUndefined();
+
+  const files = { train: [{ name: 'export.jsonl', bytes: exported }], corrections: true };
+  const { train } = await readTrainingFiles(files);
+  const taughtBy = (sentence: string) => train.find(({ text }) => text === sentence);
+  expect(taughtBy(first).spans.map(({ type }) => type)).toEqual(names.map((name) => name.split(' ')[1]));
+  expect(taughtBy(second)).toMatchObject({ checked: true });
+  expect(new Set(taughtBy(second).spans.map(({ type }) => type))).toEqual(new Set([null]));
+  expect(taughtBy(third)).toMatchObject({ partial: true, spans: [] });
+});
+
+async function startWithToyModel(sentences: string[], type = '') {
+  const page = await openWithToyModel();
+  await textBox(page).fill(sentences.join('\n'));
+  await openPanel(page, 'Label');
+  await page.getByLabel('A type to teach').fill(type);
+  await button(page, 'Start labelling').click();
+  return page;
+}
+
+test('a type that is made late offers the checked sentences again, with the names marked since', async () => {
+  const page = await startWithToyModel(['王芳在杭州教书。', '李明在昆明教书。']);
+  const first = await sentenceOf(page);
+  const names = await namesOf(page);
+  await answer(page, 'a');
+  await page.locator('[data-card]').waitFor();
+  await page.keyboard.press('t');
+  await page.keyboard.type('JOB\n');
+  await dragOver(page, '教书');
+  await answer(page, 'a');
+
+  await page.getByText('The sentences that you checked earlier count as holding no JOB.').waitFor();
+  await button(page, 'Check them again').click();
+  expect([await sentenceOf(page), await namesOf(page)]).toEqual([first, [...names, '教书 JOB']]);
+  await answer(page, 'a');
+  await page.getByText('No sentence is left to check.').waitFor();
+  expect(await page.locator('[data-checked]').textContent()).toMatch(/^2 sentences checked.*JOB 2/);
+
+  await page.keyboard.press('z');
+  expect([await sentenceOf(page), await checkedCount(page)]).toEqual([first, 2]);
+  await page.getByRole('radio', { name: 'Words' }).check();
+  await button(page, 'Start labelling').click();
+  await page.locator('[data-model=ner]').waitFor();
+});
+
+test('asks before retraining on a type that matches an old one, and offers the model after a reload', async () => {
+  const people = ['李明', '王芳', '赵敏'];
+  const page = await startWithToyModel(
+    people.map((name) => `${name}明天去杭州。`),
+    'NAME',
+  );
+  for (const _ of people) {
+    await dragOver(page, (await sentenceOf(page)).slice(0, 2));
+    await answer(page, 'a');
+  }
+  await page.keyboard.press('r');
+  await expect.poll(() => alerts(page)).toEqual([expect.stringContaining('NAME looks like PER')]);
+  await button(page, 'Treat NAME as PER').click();
+  await page.getByText('Now labelling with ner-tuned.').waitFor();
+
+  await untilSaved(page);
+  await page.reload();
+  await openPanel(page, 'Label');
+  await button(page, 'Start labelling').click();
+  const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  expect(readModel(readFileSync(await saved.path())).card.types).toEqual(['LOC', 'PER']);
 });

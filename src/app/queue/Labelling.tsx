@@ -5,16 +5,16 @@ import { titleOf } from '../document/title.ts';
 import { useEngine } from '../engine/store.ts';
 import { wordProblem } from '../problems/index.ts';
 import { reportError } from '../ui/alerts.ts';
-import { Button, Note, Progress, typeStyle, useTypeName } from '../ui/index.ts';
+import { Button, Note, Progress, Row, typeStyle, useTypeName } from '../ui/index.ts';
 import { closePanel } from '../ui/panel.ts';
 import { moveCursor, placeCursor, selectionIn } from './cursor.ts';
 import { useMessages } from './messages.ts';
-import { addType, offeredTypes, usePlan } from './plan.ts';
+import { addType, changePlan, offeredTypes, usePlan } from './plan.ts';
 import styles from './queue.module.css';
 import { retrain } from './retrain.ts';
 import { Sentence } from './Sentence.tsx';
 import { Standing } from './Standing.tsx';
-import { answer, type Card, mark, rank, undo, useQueue } from './store.ts';
+import { answer, type Card, checkAgain, mark, rank, undo, useQueue } from './store.ts';
 
 const ANSWER_KEYS = { accept: 'A', nothing: 'X', skip: 'S' } as const;
 const ANSWERS = ['accept', 'nothing', 'skip'] as const;
@@ -84,6 +84,23 @@ function NewType({ onDone }: { onDone(): void }): ReactNode {
   );
 }
 
+/** A checked sentence teaches that it holds no other name, of a type that came later too. */
+function LateType(): ReactNode {
+  const t = useMessages();
+  const type = usePlan((plan) => plan.lateType);
+  if (!type) return null;
+  const dismiss = (): void => changePlan({ lateType: undefined });
+  return (
+    <Note tone="warning">
+      <Row>
+        {t.checkedWithout(type)}
+        <Button onClick={() => checkAgain(type).then(dismiss, reportError)}>{t.checkAgain}</Button>
+        <Button onClick={dismiss}>{t.holdNone}</Button>
+      </Row>
+    </Note>
+  );
+}
+
 /** One sentence at a time, with a key for each answer. */
 export function Labelling(): ReactNode {
   const t = useMessages();
@@ -109,7 +126,7 @@ export function Labelling(): ReactNode {
     // Before the text's own shortcuts, which leave alone a key that is taken.
     addEventListener('keydown', handleKey, true);
     // The documents and the model may have changed while the panel was closed.
-    if (!useQueue.getState().isRanking) void rank();
+    void rank();
     return () => removeEventListener('keydown', handleKey, true);
   }, []);
   useEffect(() => void (!isMakingType && focus()), [isMakingType]);
@@ -177,6 +194,7 @@ export function Labelling(): ReactNode {
             key={kind}
             variant={kind === 'accept' ? 'primary' : 'plain'}
             disabled={!card}
+            title={t.meanings[kind]}
             onClick={() => answer(kind).catch(reportError)}
           >
             {t.answers[kind]} <kbd>{ANSWER_KEYS[kind]}</kbd>
@@ -186,7 +204,10 @@ export function Labelling(): ReactNode {
           {t.undo} <kbd>Z</kbd>
         </Button>
       </div>
-      <small className={styles.help}>{t.help}</small>
+      <small className={styles.help}>
+        {t.help} <span>{t.keysHelp}</span>
+      </small>
+      <LateType />
       <Standing types={types} />
     </div>
   );

@@ -1,5 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { Button, Row } from '../ui/index.ts';
+import { currentLayer } from '../document/options.ts';
+import { useEngine } from '../engine/store.ts';
+import { useModels } from '../models/store.ts';
+import { Button, Note, Row } from '../ui/index.ts';
 import { Labelling } from './Labelling.tsx';
 import { useMessages } from './messages.ts';
 import { addType, offeredTypes, seedsOf, setSeeds, usePlan } from './plan.ts';
@@ -8,7 +11,9 @@ import { startQueue, useQueue } from './store.ts';
 
 export function QueuePanel(): ReactNode {
   const isStarted = useQueue((state) => state.isStarted);
-  return isStarted ? <Labelling /> : <Start />;
+  // Answers are stored for the model in use, so there are none while that one splits words.
+  const findsNames = useEngine(() => currentLayer() === 'entities');
+  return isStarted && findsNames ? <Labelling /> : <Start />;
 }
 
 /** Asks for a type and its seed words, or for nothing, to start from the model alone. */
@@ -16,6 +21,8 @@ function Start(): ReactNode {
   const t = useMessages();
   const [type, setType] = useState(() => usePlan.getState().seeds[0]?.type ?? '');
   const [seeds, setSeedList] = useState(() => seedsOf(type).join('、'));
+  const view = useModels((state) => state.view);
+  const splitsWords = useEngine(() => currentLayer() === 'words') && view === 'entities';
   function changeType(name: string): void {
     if (seedsOf(name).length > 0 || seeds === seedsOf(type).join('、')) setSeedList(seedsOf(name).join('、'));
     setType(name);
@@ -62,8 +69,9 @@ function Start(): ReactNode {
         />
         <small>{t.seedsHint}</small>
       </label>
+      {splitsWords && <Note tone="warning">{t.needsEntityModel}</Note>}
       <Row>
-        <Button type="submit" variant="primary">
+        <Button type="submit" variant="primary" disabled={splitsWords}>
           {t.start}
         </Button>
       </Row>

@@ -62,7 +62,7 @@ export function Sentence({ card, type }: { card: Card; type: string | undefined 
     <p
       className={styles.sentence}
       lang="zh"
-      data-sentence
+      data-card
       onPointerDown={press}
       onPointerMove={drag}
       onPointerUp={release}

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { useDocuments } from '../document/store.ts';
-import { nameOfModel, useModels } from '../models/store.ts';
+import { useModels } from '../models/store.ts';
 import { wordProblem } from '../problems/index.ts';
-import { downloadTrained, useTraining } from '../train/store.ts';
+import { useMessages as useTrainingMessages } from '../train/messages.ts';
+import { Question } from '../train/Question.tsx';
+import { useTraining } from '../train/store.ts';
 import { reportError } from '../ui/alerts.ts';
-import { Button, formatCount, Note, Progress, Row, TypeChip } from '../ui/index.ts';
+import { Button, download, formatCount, Note, Progress, TypeChip } from '../ui/index.ts';
 import { openPanel } from '../ui/panel.ts';
 import { useMessages } from './messages.ts';
 import { usePlan } from './plan.ts';
@@ -16,7 +18,7 @@ import { useQueue } from './store.ts';
 export function Standing({ types }: { types: string[] }): ReactNode {
   const t = useMessages();
   const documents = useDocuments((state) => state.documents);
-  const skipped = useQueue(({ answers }) => answers.filter(({ isSkipped }) => isSkipped).length);
+  const skipped = useQueue(({ answers }) => answers.filter(({ kind }) => kind === 'skip').length);
   const training = useTraining();
   const checked = documents.reduce((sum, document) => sum + document.checked().length, 0);
   const names = documents.flatMap((document) => document.corrections());
@@ -45,39 +47,37 @@ export function Standing({ types }: { types: string[] }): ReactNode {
 
 function Retraining(): ReactNode {
   const t = useMessages();
-  const { key, activity, outline, progress, trained, error, end, notices = [] } = useTraining();
+  const { key, activity, outline, progress, secondsLeft, trained, error, end, notices = [] } = useTraining();
+  const { left } = useTrainingMessages();
   const retrained = usePlan((plan) => plan.retrained);
-  const isInUse = useModels(({ chosen }) => chosen === retrained?.modelId);
-  const report = (
-    <Button variant="quiet" onClick={() => openPanel('train')}>
-      {t.report}
-    </Button>
+  const model = useModels(({ models, chosen }) =>
+    models.find(({ id }) => id === chosen && id === retrained?.modelId),
   );
-  if (error !== undefined) return <Note tone="error">{wordProblem(error)}</Note>;
-  if (activity === 'train') {
-    const share =
-      outline && progress && progress.step / (outline.plan.settings.epochs * outline.counts.steps);
-    return (
-      <div className={styles.counts} role="status">
-        {t.training} <Progress label={t.training} value={share} />
-      </div>
-    );
-  }
-  if (end === 'diverged')
-    return (
-      <Row>
-        {t.stopped} {report}
-      </Row>
-    );
-  if (!trained || !isInUse || key !== retrained!.runKey) return null;
-  const { labels } = trained.report;
+  const labels = key === retrained?.runKey ? trained?.report.labels : undefined;
+  const report = <Button onClick={() => openPanel('train')}>{t.report}</Button>;
+  const share = outline && progress && progress.step / (outline.plan.settings.epochs * outline.counts.steps);
   return (
     <>
-      <div className={styles.counts} role="status" data-retrained>
-        {t.retrained(nameOfModel(retrained!.modelId))} {labels && t.learnt(labels.learnt, labels.total)}
-        {report}
-        <Button onClick={downloadTrained}>{t.download}</Button>
-      </div>
+      <Question onAnswer={retrain} />
+      {error !== undefined && <Note tone="error">{wordProblem(error)}</Note>}
+      {activity === 'train' ? (
+        <div className={styles.counts}>
+          <span role="status">{t.training}</span> <Progress label={t.training} value={share} />{' '}
+          {secondsLeft !== undefined && left(secondsLeft)}
+        </div>
+      ) : end === 'diverged' ? (
+        <div className={styles.counts} role="status">
+          {t.stopped} {report}
+        </div>
+      ) : (
+        model && (
+          <div className={styles.counts} role="status" data-retrained>
+            {t.retrained(model.name)} {labels && t.learnt(labels.learnt, labels.total)}
+            {report}
+            <Button onClick={() => download(`${model.name}.safetensors`, model.file)}>{t.download}</Button>
+          </div>
+        )
+      )}
       {notices.map((notice) => (
         <Note key={notice.message} tone="warning">
           {wordProblem(notice)}

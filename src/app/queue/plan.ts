@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { DictionaryEntry } from '../../engine/types.ts';
 import { spellingAmong } from '../../text/name-types.ts';
-import { useDocuments } from '../document/store.ts';
+import type { Range } from '../../text/ranges.ts';
+import { useTaggingOptions } from '../document/options.ts';
+import { type TextDocument, useDocuments } from '../document/store.ts';
 import { useEngine } from '../engine/store.ts';
 import { keepRecord, storedSetting } from '../storage/records.ts';
 import type { RunKey } from '../train/stored.ts';
@@ -11,6 +13,8 @@ export interface LabellingPlan {
   /** The types that the user made here, which may have no example yet. */
   types: string[];
   seeds: (DictionaryEntry & { type: string })[];
+  /** A type that was made after sentences had been checked, until the user says what to do with those. */
+  lateType?: string;
   /** The model that the last retraining gave, and what it was made from. */
   retrained?: { modelId: string; baseId: string; documentIds: string[]; runKey: RunKey };
 }
@@ -25,19 +29,28 @@ export function changePlan(change: Partial<LabellingPlan>): void {
 /** In the order of their number keys: the model's, then the user's own. */
 export function offeredTypes(): string[] {
   const types = new Set([...(useEngine.getState().model?.types ?? []), ...usePlan.getState().types]);
-  for (const document of useDocuments.getState().documents) {
-    for (const { type } of document.corrections()) if (type !== null) types.add(type);
-  }
+  const { dictionary = [] } = useTaggingOptions.getState();
+  const corrections = useDocuments.getState().documents.map((document) => document.corrections());
+  for (const names of [dictionary, ...corrections]) for (const { type } of names) if (type) types.add(type);
   // The user's types keep their keys when a retrained model has them in another order.
   const rank = (type: string): number => usePlan.getState().types.indexOf(type);
   return [...types].sort((a, b) => rank(a) - rank(b));
 }
 
+/** A labelled file's sentences are left out: they say nothing of a type that the file lacks. */
+export const checkedByUser = (): { document: TextDocument; range: Range }[] =>
+  useDocuments
+    .getState()
+    .documents.filter(({ hasGold }) => !hasGold)
+    .flatMap((document) => document.checked().map((range) => ({ document, range })));
+
 /** Makes a type, unless there is one of that name however it is spelled. Gives its spelling. */
 export function addType(name: string): string {
   const known = spellingAmong(offeredTypes(), name);
-  if (!known) changePlan({ types: [...usePlan.getState().types, name] });
-  return known ?? name;
+  if (known) return known;
+  const isLate = checkedByUser().length > 0;
+  changePlan({ types: [...usePlan.getState().types, name], ...(isLate && { lateType: name }) });
+  return name;
 }
 
 export const seedsOf = (type: string | undefined): string[] =>

@@ -9,6 +9,8 @@ import { exposeApi } from '../../workers.ts';
 export interface Offer extends Range {
   documentId: string;
   text: string;
+  /** Set where a checked sentence is offered again, for a type that was made later. */
+  isChecked?: boolean;
 }
 
 const api = {

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Span } from '../../crf/spans.ts';
-import type { Correction } from '../../engine/types.ts';
+import type { Correction, DictionaryEntry } from '../../engine/types.ts';
+import { codePointSlicer } from '../../text/offsets.ts';
 import { overlaps, type Range, shifted, touching, within, withoutOverlaps } from '../../text/ranges.ts';
 import { checkSentence, uncheckSentence } from '../document/labelling.ts';
 import { useTaggingOptions } from '../document/options.ts';
@@ -9,7 +10,7 @@ import { Connection, WorkerEndedError } from '../engine/connection.ts';
 import { tagSentences } from '../engine/store.ts';
 import { choose, fileOfModel, useModels } from '../models/store.ts';
 import { reviewedTextOf, textAround } from '../train/sources.ts';
-import { usePlan } from './plan.ts';
+import { checkedByUser, usePlan } from './plan.ts';
 import type { Offer, QueueApi } from './queue.worker.ts';
 import workerUrl from './queue.worker.ts?worker&url';
 
@@ -22,13 +23,16 @@ export interface Card extends Offer {
   names: Span[];
 }
 
+/** `accept` checks the sentence with the names on the card, and `nothing` checks it with none. */
+export type Answer = 'accept' | 'nothing' | 'skip';
+
 interface QueueState {
   isStarted: boolean;
   card?: Card;
   /** Those that come next, best first. */
   offers: Offer[];
   isRanking: boolean;
-  answers: { card: Card; isSkipped: boolean }[];
+  answers: { card: Card; kind: Answer }[];
   /** The type that selected text gets. */
   type?: string;
   error?: unknown;
@@ -42,16 +46,17 @@ export const useQueue = create<QueueState>(() => ({
 }));
 
 const OFFERS_A_RANKING = 50;
+/** The next ranking starts with this many offers left, so that nobody waits for it. */
+const OFFERS_IN_RESERVE = 10;
 
 let ranking: Connection<QueueApi> | undefined;
 
-/** Whether the sentence still stands where it stood, unchecked. */
+/** Whether the sentence still stands where it stood, and is yet to be checked. */
 function isOpen(offer: Offer): boolean {
   const document = findDocument(offer.documentId);
   if (!document || textAround(document, offer.start, offer.end) !== offer.text) return false;
-  return !touching(document.checked(), offer).some(
-    ({ start, end }) => start <= offer.start && end >= offer.end,
-  );
+  const covers = ({ start, end }: Range) => start <= offer.start && end >= offer.end;
+  return offer.isChecked || !touching(document.checked(), offer).some(covers);
 }
 
 /** Chooses the next sentences again, by the model and the documents as they now are. The card on show stays. */
@@ -64,11 +69,10 @@ export async function rank(): Promise<void> {
     error: undefined,
   }));
   try {
-    if (useModels.getState().view !== 'entities') await choose({ view: 'entities' });
     const model = await fileOfModel(useModels.getState().chosen);
     const { answers, card } = useQueue.getState();
     const seen = [
-      ...answers.flatMap((answer) => (answer.isSkipped ? answer.card : [])),
+      ...answers.flatMap((answer) => (answer.kind === 'skip' ? answer.card : [])),
       ...(card ? [card] : []),
     ];
     const documents = useDocuments
@@ -78,7 +82,10 @@ export async function rank(): Promise<void> {
     const offers = await worker.call((remote) =>
       remote.rank(model, documents, { seen: seen.map(({ text }) => text), seeds, count: OFFERS_A_RANKING }),
     );
-    useQueue.setState({ offers, isRanking: false });
+    useQueue.setState((state) => ({
+      offers: [...state.offers.filter(({ isChecked }) => isChecked), ...offers],
+      isRanking: false,
+    }));
     if (!useQueue.getState().card && offers.length > 0) await showNext();
   } catch (error) {
     if (!(error instanceof WorkerEndedError && worker !== ranking))
@@ -88,33 +95,66 @@ export async function rank(): Promise<void> {
   }
 }
 
-export function startQueue(type: string | undefined): Promise<void> {
-  useQueue.setState({ isStarted: true, type, card: undefined, offers: [] });
-  return rank();
+export async function startQueue(type: string | undefined): Promise<void> {
+  await choose({ view: 'entities' });
+  useQueue.setState({ isStarted: true, isRanking: true, type, card: undefined, offers: [] });
+}
+
+/** Offers again, after the card on show, each checked sentence that has no name of `type`. */
+export async function checkAgain(type: string): Promise<void> {
+  const again = checkedByUser()
+    .filter(
+      ({ document, range }) => !touching(document.corrections(), range).some((name) => name.type === type),
+    )
+    .map(({ document, range: { start, end } }) => {
+      return { documentId: document.id, text: document.slice({ start, end }), start, end, isChecked: true };
+    });
+  useQueue.setState(({ offers }) => ({
+    offers: [...again, ...offers.filter(({ isChecked }) => !isChecked)],
+  }));
+  if (!useQueue.getState().card) await showNext();
+}
+
+/** A name that the user marked on one card is proposed on the next, before any retraining. A single character would be proposed everywhere. */
+function markedNames(): DictionaryEntry[] {
+  return useQueue
+    .getState()
+    .answers.filter(({ kind }) => kind === 'accept')
+    .flatMap(({ card: { text, names, suggested } }) =>
+      names
+        .filter((name) => !suggested.includes(name) && name.end - name.start > 1)
+        .map(({ start, end, type }) => ({ text: codePointSlicer(text)(start, end), type })),
+    );
 }
 
 async function cardOf(offer: Offer): Promise<Card> {
   const corrections = within(findDocument(offer.documentId)!.corrections(), offer);
-  const dictionary = [...usePlan.getState().seeds, ...(useTaggingOptions.getState().dictionary ?? [])];
+  const dictionary = [
+    ...markedNames(),
+    ...usePlan.getState().seeds,
+    ...(useTaggingOptions.getState().dictionary ?? []),
+  ];
   const [tagged] = await tagSentences([{ text: offer.text, corrections }], { dictionary });
-  const suggested = tagged!.entities.map(({ start, end, type }) => ({ start, end, type }));
+  const suggested = tagged!.entities
+    .filter(({ source }) => !offer.isChecked || source === 'user' || source === 'dictionary')
+    .map(({ start, end, type }) => ({ start, end, type }));
   return { ...offer, suggested, corrections, names: suggested };
 }
 
 async function showNext(): Promise<void> {
   const { offers, answers, isRanking } = useQueue.getState();
   const isSkipped = ({ text }: Offer) =>
-    answers.some((answer) => answer.isSkipped && answer.card.text === text);
+    answers.some((answer) => answer.kind === 'skip' && answer.card.text === text);
   const [next, ...rest] = offers.filter((offer) => isOpen(offer) && !isSkipped(offer));
   useQueue.setState({ offers: rest, card: undefined });
   if (!next) return isRanking ? undefined : rank();
+  if (rest.length === OFFERS_IN_RESERVE && !isRanking) void rank();
   const card = await cardOf(next);
   // An undo may have brought another card back meanwhile.
   useQueue.setState((state) => (state.card ? { offers: [next, ...state.offers] } : { card }));
 }
 
-/** `accept` checks the sentence with the names on the card, and `nothing` checks it with none. */
-export async function answer(kind: 'accept' | 'nothing' | 'skip'): Promise<void> {
+export async function answer(kind: Answer): Promise<void> {
   const { card, answers } = useQueue.getState();
   if (!card) return;
   if (kind !== 'skip' && isOpen(card)) {
@@ -126,14 +166,14 @@ export async function answer(kind: 'accept' | 'nothing' | 'skip'): Promise<void>
       spans.map((span) => shifted(span, card.start)),
     );
   }
-  useQueue.setState({ answers: [...answers, { card, isSkipped: kind === 'skip' }] });
+  useQueue.setState({ answers: [...answers, { card, kind }] });
   await showNext();
 }
 
 /** Takes back the last answer, and shows its sentence again. */
 export function undo(): void {
   const { card: shown, offers, answers } = useQueue.getState();
-  const { card, isSkipped } = answers.at(-1) ?? {};
+  const { card, kind } = answers.at(-1) ?? {};
   if (!card) return;
   const document = findDocument(card.documentId);
   const isThere = document && textAround(document, card.start, card.end) === card.text;
@@ -141,14 +181,14 @@ export function undo(): void {
     answers: answers.slice(0, -1),
     ...(isThere && { card, offers: shown ? [shown, ...offers] : offers }),
   });
-  if (!isThere || isSkipped) return;
+  if (!isThere || kind === 'skip') return;
   // Checking is what replaces all of a sentence's corrections.
   checkSentence(
     card.documentId,
     card,
     card.corrections.map((span) => shifted(span, card.start)),
   );
-  uncheckSentence(card.documentId, card);
+  if (!card.isChecked) uncheckSentence(card.documentId, card);
 }
 
 /** Marks a stretch of the card, in place of the names that it touches. With a null type, only removes those. */

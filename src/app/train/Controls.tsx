@@ -1,13 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import { nameOfModel } from '../models/store.ts';
+import { nameOfModel, useModels } from '../models/store.ts';
 import { notify, reportError } from '../ui/alerts.ts';
-import { closePanel } from '../ui/panel.ts';
-import { Button, Progress, Row } from '../ui/index.ts';
+import { closePanel, openPanel } from '../ui/panel.ts';
+import { Button, download, Progress, Row } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import {
   adoptTrained,
   discardRun,
-  downloadTrained,
   pauseTraining,
   resumeTraining,
   stopTraining,
@@ -18,7 +17,8 @@ import styles from './train.module.css';
 /** How the run stands, and what can be done with it. */
 export function Controls(): ReactNode {
   const t = useMessages();
-  const { outline, progress, activity, end, secondsLeft, backend, trained } = useTraining();
+  const { outline, progress, activity, end, secondsLeft, backend, trained, modelId } = useTraining();
+  const isInUse = useModels(({ view, chosen }) => view === 'entities' && chosen === modelId);
   const [isAsking, setAsking] = useState(false);
   const step = progress?.step ?? 0;
   const epochs = outline?.plan.settings.epochs ?? 0;
@@ -73,10 +73,13 @@ export function Controls(): ReactNode {
           )}
           {trained && !activity && (
             <>
-              <Button variant="primary" onClick={() => adopt().catch(reportError)}>
-                {t.use}
+              <Button variant="primary" disabled={isInUse} onClick={() => adopt().catch(reportError)}>
+                {isInUse ? t.inUse : t.use}
               </Button>
-              <Button onClick={downloadTrained}>{t.download}</Button>
+              <Button onClick={() => download(`${outline!.name}.safetensors`, trained.file)}>
+                {t.download}
+              </Button>
+              {outline!.plan.base && <Button onClick={() => openPanel('label')}>{t.openQueue}</Button>}
             </>
           )}
           {!activity && (

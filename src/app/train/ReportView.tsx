@@ -36,19 +36,9 @@ interface ReportProps {
   documents: readonly TextDocument[];
 }
 
-function Figure({
-  name,
-  value,
-  title,
-  children,
-}: {
-  name: string;
-  value: string;
-  title?: string;
-  children: ReactNode;
-}): ReactNode {
+function Figure({ name, value, children }: { name: string; value: string; children: ReactNode }): ReactNode {
   return (
-    <div title={title}>
+    <div>
       <b data-figure={name}>{value}</b>
       <small>{children}</small>
     </div>
@@ -85,18 +75,15 @@ export function ReportView({
             </Figure>
           )}
           {otherText && (
-            <Figure
-              name="kept"
-              value={t.of(otherText.kept, otherText.names)}
-              title={t.otherText(otherText.sentences)}
-            >
-              {t.kept(base!, otherText.added)}
+            <Figure name="kept" value={t.of(otherText.kept, otherText.names)}>
+              {t.kept}
             </Figure>
           )}
           <Figure name="size" value={formatMegabytes(bytes)}>
             {t.size}
           </Figure>
         </div>
+        {otherText && <small>{t.otherText(base!, otherText.sentences, otherText.added)}</small>}
         {dev && !dev.after && <small>{t.noF1(dev.spans)}</small>}
         {dev?.before && dev.after!.f1 < dev.before.f1 && <Note tone="warning">{t.worse}</Note>}
         {missed.length > 0 && (
@@ -119,6 +106,18 @@ export function ReportView({
   );
 }
 
+/** Each name's first change comes before any name's second, so that the opening rows show the variety. */
+function newNamesFirst(changes: readonly DocumentChange[]): DocumentChange[] {
+  const counts = new Map<string, number>();
+  const numbered = changes.map((change) => {
+    const { text, type } = (change.after ?? change.before)!;
+    const number = (counts.get(`${type} ${text}`) ?? 0) + 1;
+    counts.set(`${type} ${text}`, number);
+    return { change, number };
+  });
+  return numbered.sort((a, b) => a.number - b.number).map(({ change }) => change);
+}
+
 function Changes({
   changes,
   documents,
@@ -129,7 +128,7 @@ function Changes({
     kind: KINDS.find((each) => ofKind(each).length > 0)!,
     shown: PAGE,
   });
-  const listed = ofKind(kind);
+  const listed = newNamesFirst(ofKind(kind));
   return (
     <>
       <Row>

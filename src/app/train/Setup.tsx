@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Layer } from '../../document/editing/annotations.ts';
-import { problems } from '../../train/problems.ts';
 import { currentLayer } from '../document/options.ts';
 import { type TextDocument, useDocuments } from '../document/store.ts';
 import { titleOf } from '../document/title.ts';
 import { useEngine } from '../engine/store.ts';
 import { distinctName, fileOfModel, nameOfModel, useModels, WORDS } from '../models/store.ts';
-import { wordProblem } from '../problems/index.ts';
 import { reportError } from '../ui/alerts.ts';
 import { Button, FileButton, Note, Row, Section, Segmented } from '../ui/index.ts';
 import { openPanel } from '../ui/panel.ts';
 import { type Form, kindOf, useForm } from './form.ts';
 import { useMessages } from './messages.ts';
 import { FileChip, Options } from './Options.tsx';
+import { Question } from './Question.tsx';
 import { hasLabels, reviewedTextOf, tunedName } from './sources.ts';
-import { startTraining, useTraining } from './store.ts';
+import { startTraining } from './store.ts';
 import styles from './train.module.css';
 
 /** What the form's choices come to. */
@@ -44,7 +43,7 @@ function choicesOf({ from, excluded }: Form): Choices {
 async function start(): Promise<void> {
   const form = useForm.getState();
   const { baseId, layer, documents, defaultName } = choicesOf(form);
-  const { files, dev, encoding, embeddings, scheme, onlyMyTypes, float32, renames } = form;
+  const { files, dev, encoding, embeddings, scheme, onlyMyTypes, float32 } = form;
   const numbers = Object.entries(form.numbers[kindOf(form)]).flatMap(([option, text]) =>
     text ? [[option, Number(text)]] : [],
   );
@@ -57,32 +56,9 @@ async function start(): Promise<void> {
     options: { ...Object.fromEntries(numbers), scheme },
     float32,
     ...(baseId
-      ? { base: { name: nameOfModel(baseId), file: await fileOfModel(baseId) }, onlyMyTypes, renames }
+      ? { base: { name: nameOfModel(baseId), file: await fileOfModel(baseId) }, onlyMyTypes }
       : { embeddings }),
   });
-}
-
-/** Asks, before the run, whether a new type is an old one under another name. */
-function Question(): ReactNode {
-  const t = useMessages();
-  const question = useTraining((state) => state.question);
-  if (!question) return null;
-  const { type, oldType } = question;
-  function answer(target: string): void {
-    useForm.setState(({ renames }) => ({ renames: { ...renames, [type]: target } }));
-    start().catch(reportError);
-  }
-  return (
-    <Note tone="warning">
-      <p role="alert">{wordProblem(problems.notice('lookalike', question))}</p>
-      <Row>
-        <Button autoFocus onClick={() => answer(oldType)}>
-          {t.sameAs(type, oldType)}
-        </Button>
-        <Button onClick={() => answer(type)}>{t.keepApart}</Button>
-      </Row>
-    </Note>
-  );
 }
 
 function DocumentChoice({ document, layer }: { document: TextDocument; layer: Layer }): ReactNode {
@@ -181,7 +157,7 @@ export function Setup(): ReactNode {
         )}
       </Section>
       <Options defaultName={defaultName} />
-      <Question />
+      <Question onAnswer={start} />
       <Row>
         <Button type="submit" variant="primary" disabled={!hasText || !!obstacle}>
           {baseId ? t.fineTune : t.train}

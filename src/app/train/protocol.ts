@@ -17,8 +17,8 @@ export interface Job extends Pick<RunRequest, 'name' | 'options' | 'onlyMyTypes'
   /** The model to fine-tune, under its name in the list. */
   base?: { name: string; file: Blob };
   embeddings?: File;
-  /** If given, the run does not start while a new type that looks like an old one is missing from it. */
-  renames?: Record<string, string>;
+  /** The run does not start while a new type that looks like an old one is missing from it. */
+  renames: Record<string, string>;
 }
 
 /** `show` only describes a run, and `finish` ends it where it stands. */

@@ -11,10 +11,9 @@ export const useReportMessages = defineMessages({
     f1: (spans: number) => `F1 on ${plural(spans, 'held-out span')}`,
     noF1: (spans: number) => `No F1: the dev set has only ${plural(spans, 'span')}.`,
     worse: 'It scores below the model that you started from. Try more text, or a lower learning rate.',
-    kept: (base: string, added: number) =>
-      `names that ${base} finds in other text kept, and ${formatCount(added)} added`,
-    otherText: (sentences: number) =>
-      `${sentences} sentences made up from the model's own tables, which the run never saw`,
+    kept: 'old names kept in other text',
+    otherText: (base: string, sentences: number, added: number) =>
+      `The other text is ${sentences} made-up sentences, in which it also finds ${plural(added, 'name')} that ${base} does not. They are full of close calls, so real text changes less.`,
     size: 'to download',
     changes: 'What changed in your documents',
     changesHint: (base: string, unchanged: number) =>
@@ -35,8 +34,9 @@ export const useReportMessages = defineMessages({
     f1: (spans) => `F1，基于 ${formatCount(spans)} 处留出的标注`,
     noF1: (spans) => `验证集只有 ${formatCount(spans)} 处标注，因此不给出 F1。`,
     worse: '新模型的分数低于原模型。请增加文本，或降低学习率。',
-    kept: (base, added) => `${base} 在其他文本中找到的名称得以保留，另新增 ${formatCount(added)} 个`,
-    otherText: (sentences) => `用模型自带的表生成的 ${sentences} 个句子，未参与训练`,
+    kept: '其他文本中原有的名称得以保留',
+    otherText: (base, sentences, added) =>
+      `其他文本是 ${sentences} 个随机生成的句子，新模型在其中还比 ${base} 多找到 ${formatCount(added)} 个名称。这些句子多有模棱两可之处，真实文本的变化会更小。`,
     size: '文件大小',
     changes: '你的文档中有哪些变化',
     changesHint: (base, unchanged) =>

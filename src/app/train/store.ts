@@ -10,8 +10,8 @@ import { newId } from '../storage/ids.ts';
 import { synchronise, useStorage } from '../storage/keeper.ts';
 import { followRecords, keepRecord } from '../storage/records.ts';
 import { notify } from '../ui/alerts.ts';
-import { download } from '../ui/index.ts';
 import { openPanel, usePanel } from '../ui/panel.ts';
+import { useForm } from './form.ts';
 import { useMessages } from './messages.ts';
 import type { Command, Job, Update } from './protocol.ts';
 import { sampleOf } from './sources.ts';
@@ -30,6 +30,8 @@ export interface TrainingState extends Update {
   isElsewhere?: boolean;
   /** The documents that the report is of, as they stood. */
   documents?: readonly TextDocument[];
+  /** The id of the run's model, once it is listed. */
+  modelId?: string;
   error?: unknown;
 }
 
@@ -104,10 +106,10 @@ async function trainFrom(from: Job | Blob): Promise<void> {
 }
 
 /** Resolves when the run ends or pauses. The run before it stays in storage. */
-export async function startTraining(job: Job): Promise<void> {
+export async function startTraining(job: Omit<Job, 'renames'>): Promise<void> {
   await active?.done;
   useTraining.setState({ key: `training:${newId()}`, end: 'paused' }, true);
-  return trainFrom(job);
+  return trainFrom({ ...job, renames: job.base ? useForm.getState().renames : {} });
 }
 
 /** Whether this tab may go on with the run that it shows. If another has taken it up, that is shown instead. */
@@ -141,14 +143,11 @@ export async function discardRun(): Promise<void> {
 }
 
 /** Lists the run's model and tags with it. Gives its id. */
-export function adoptTrained(): Promise<string> {
+export async function adoptTrained(): Promise<string> {
   const { trained, outline } = useTraining.getState();
-  return adoptModel(trained!.file, outline!.name);
-}
-
-export function downloadTrained(): void {
-  const { trained, outline } = useTraining.getState();
-  download(`${outline!.name}.safetensors`, trained!.file);
+  const modelId = await adoptModel(trained!.file, outline!.name);
+  useTraining.setState({ modelId });
+  return modelId;
 }
 
 /** The record of the run on show or, without one, the latest. */

@@ -36,12 +36,12 @@ async function newRun(job: Job, onNotice: (notice: Problem) => void): Promise<Ru
     { train: files.map(sourceOf), dev: dev && [sourceOf(dev)], base, readOptions: { encoding } },
     onNotice,
   );
-  const renames = new Map<string | null, string>(Object.entries(job.renames ?? {}));
+  const renames = new Map<string | null, string>(Object.entries(job.renames));
   const renamed = (text: TrainingText): TrainingText => ({
     ...text,
     spans: text.spans.map((span) => ({ ...span, type: renames.get(span.type) ?? span.type })),
   });
-  return planRun({
+  const run = await planRun({
     name,
     train: [...documents.flatMap(reviewedSentences), ...read.train].map(renamed),
     dev: read.dev?.map(renamed),
@@ -51,6 +51,8 @@ async function newRun(job: Job, onNotice: (notice: Problem) => void): Promise<Ru
     onlyMyTypes,
     float32,
   });
+  const lookalikes = run.plan.lookalikes.filter(({ type }) => !renames.has(type));
+  return { ...run, plan: { ...run.plan, lookalikes } };
 }
 
 function progressOf(run: Run): Update {
@@ -97,8 +99,7 @@ const api = {
         ? readCheckpoint(await bytesOf(from))
         : await newRun(from, (notice) => notices.push(notice));
     const { plan, model, sentences } = start;
-    const answers = from instanceof Blob ? undefined : from.renames;
-    const question = answers && plan.lookalikes.find(({ type }) => !Object.hasOwn(answers, type));
+    const [question] = plan.lookalikes;
     if (question) return void (await report({ question: { ...question, model: plan.base! } }));
 
     const counts = { train: sentences.train.length, dev: sentences.dev.length, steps: stepsPerEpoch(start) };
