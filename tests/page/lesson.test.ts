@@ -80,7 +80,7 @@ it("can be left at any step, in Chinese too, and leaves the user's work and choi
   await press(page, '工作原理');
   await page.getByRole('heading', { name: '字变成向量' }).waitFor();
   await expectText(page, '白居易在杭州做官。');
-  await page.locator('[data-model=ner]').waitFor();
+  await page.getByRole('radio', { name: '实体', checked: true }).waitFor();
   await textBox(page).fill('随便写写');
   for (let step = 1; step < 4; step++) await press(page, '下一节');
   await page.locator('[data-panel=playground]').waitFor();
@@ -88,7 +88,7 @@ it("can be left at any step, in Chinese too, and leaves the user's work and choi
 
   await expectText(page, OWN);
   await page.locator('[data-panel=index]').waitFor();
-  await page.locator('[data-model=words]').waitFor();
+  await page.getByRole('radio', { name: '分词', checked: true }).waitFor();
   await page.getByRole('button', { name: '显示网格' }).waitFor();
   await untilSaved(page);
   await page.reload();

@@ -68,7 +68,7 @@ it('tells a newcomer why a name was missed, and why another was found', async ()
 
   await page.locator('mark', { hasText: '北京' }).click();
   expect(await answerTo(page, 'Why is 北京 a place?')).toMatch(
-    /The model is .* sure\..* clue for it is the character [北京] inside it.* does not know 龑/,
+    /The model is .* sure;.* clue for it is the character [北京] inside it.* does not know 龑/,
   );
   await press(page, 'Why not a person?');
   expect(await answerTo(page, 'Why is 北京 not a person?')).toMatch('prefers a place');
@@ -76,8 +76,8 @@ it('tells a newcomer why a name was missed, and why another was found', async ()
   expect(await answerTo(page, '“北京”为什么不是人名？')).toMatch('它更倾向于把它当作地名');
 });
 
-it('names the correction or the dictionary entry that decided, which the lattice then honours', async () => {
-  const { page } = await openLattice(modelWithWordList(), '高峰在北京');
+it('names the correction, dictionary entry or pattern that decided, which the lattice then honours', async () => {
+  const { page } = await openLattice(modelWithWordList(), '高峰在北京，2023年5月1日');
   await selectWords(page, '高峰');
   await press(page, 'person');
   expect(await answerTo(page, 'Why is 高峰 a person?')).toMatch(
@@ -96,6 +96,13 @@ it('names the correction or the dictionary entry that decided, which the lattice
   expect(await answerTo(page, 'Why is 北京 an organisation?')).toMatch(
     /^Your dictionary decides it: it lists 北京 as an organisation\. On its own, .* prefers a place/,
   );
+
+  await press(page, 'What to find');
+  await page.getByRole('switch', { name: 'Dates, sums and identifiers' }).check();
+  await page.keyboard.press('Escape');
+  await page.locator('mark[data-type=DATE]').click();
+  expect(await answerTo(page, 'Why is 2023年5月1日 a date?')).toMatch(/^A pattern decides it/);
+  expect(await page.locator('[data-known]').textContent()).toMatch('A pattern makes');
 });
 
 it('shows in the lattice what a name elsewhere in the document adds, and the sums hold with it', async () => {
@@ -117,6 +124,7 @@ it('shows in the lattice what a name elsewhere in the document adds, and the sum
 
   await showView(page, 'Viterbi');
   await cell(page, 1, 'I-PER').hover();
+  await page.getByRole('tooltip').waitFor();
   const terms = (await page.getByRole('tooltip').locator('[data-winner] td').allTextContents()).map(figure);
   const [previous, transition, emission, bonus, total] = terms;
   expect(bonus).toBe(Number(await page.locator('[data-bonus]').last().getAttribute('data-bonus')));
@@ -124,16 +132,6 @@ it('shows in the lattice what a name elsewhere in the document adds, and the sum
   expect(
     (await readCells(page)).find(({ position, tag }) => position === 1 && tag === 'I-PER')!.value,
   ).toBeCloseTo(total, 0.9);
-});
-
-it('names the pattern that decided', async () => {
-  const { page } = await openLattice(modelWithWordList(), '2023年5月1日在北京');
-  await press(page, 'What to find');
-  await page.getByRole('switch', { name: 'Dates, sums and identifiers' }).check();
-  await page.keyboard.press('Escape');
-  await page.locator('mark[data-type=DATE]').click();
-  expect(await answerTo(page, 'Why is 2023年5月1日 a date?')).toMatch(/^A pattern decides it/);
-  expect(await page.locator('[data-known]').textContent()).toMatch('A pattern makes');
 });
 
 it('explains a word and its part of speech', async () => {

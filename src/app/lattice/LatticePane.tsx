@@ -3,7 +3,7 @@ import { useTaggingOptions } from '../document/options.ts';
 import { previewEntities, useSelection } from '../document/selection.ts';
 import { explain, useEngine } from '../engine/store.ts';
 import { linkToSelection } from './link/link.ts';
-import { Caveats } from './Caveats.tsx';
+import { LongSentenceNote } from './LongSentenceNote.tsx';
 import styles from './Explorer.module.css';
 import { Explorer } from './Explorer.tsx';
 import { useWording } from './messages.ts';
@@ -37,7 +37,7 @@ export function LatticePane(): ReactNode {
         change={useLatticeChoices.setState}
         onClose={closeLattice}
       >
-        <Caveats />
+        <LongSentenceNote />
       </Explorer>
     </section>
   );

@@ -1,6 +1,6 @@
 import { pathScoreParts } from '../../crf/score.ts';
 import { overlaps, type Span, spansOf } from '../../crf/spans.ts';
-import { shifted } from '../../text/ranges.ts';
+import { type Range, shifted } from '../../text/ranges.ts';
 import { tokenRange, type Tokens } from '../../text/tokens.ts';
 import type { Context } from '../context.ts';
 import { problems } from '../problems.ts';
@@ -13,7 +13,6 @@ import {
   probabilityOf,
   type ReadingTest,
   readingTest,
-  type Stretch,
   testOfName,
 } from './reading.ts';
 import { type Decoding, scoreCopies, type ScoredCopy } from './run.ts';
@@ -68,7 +67,7 @@ async function scoreQuestion(
   tokens: Tokens,
   question: Question,
   decoding: Decoding,
-): Promise<{ scores: ScoredCopy; stretch: Stretch; test: ReadingTest }> {
+): Promise<{ scores: ScoredCopy; stretch: Range; test: ReadingTest }> {
   const asked = tokensAsked(tokens, question);
   const scores = (await scoreCopies(context, context.encoder.batchOf([tokens]), decoding))[0]!;
   const stretch = shifted(asked, scores.own.start);
@@ -93,11 +92,11 @@ async function weigh(
   const { own } = scores;
   const emissions = Array.from({ length: scores.positions }, (_, position) => scores.emissions(position));
 
-  const textOf = ({ start, end }: Stretch): Stretch & { text: string } => {
+  const textOf = ({ start, end }: Range): Range & { text: string } => {
     const range = { start: tokens.starts[start - own.start]!, end: tokens.ends[end - 1 - own.start]! };
     return { ...range, text: tokens.slice(range.start, range.end) };
   };
-  const readingOf = (stretch: Stretch, spans: Span[], path?: number[]): Reading => ({
+  const readingOf = (stretch: Range, spans: Span[], path?: number[]): Reading => ({
     ...textOf(stretch),
     names: spans.map((span) => ({ ...textOf(span), type: span.type })),
     probability: probabilityOf(logOddsOf(readingTest(stretch, spans, own, scheme), scores, crf)),
@@ -129,7 +128,7 @@ async function weigh(
   };
 }
 
-function tokensAsked(tokens: Tokens, { start, end }: Question): Stretch {
+function tokensAsked(tokens: Tokens, { start, end }: Question): Range {
   const range =
     Number.isInteger(start) && Number.isInteger(end) && start < end && tokenRange(tokens, { start, end });
   if (!range || range.start >= range.end) throw problems.error('nothingAsked', { start, end });

@@ -1,8 +1,9 @@
 import type { ModelCard } from '../../model/model.ts';
+import { type Range, shifted } from '../../text/ranges.ts';
 import type { Tokens } from '../../text/tokens.ts';
 import type { Context } from '../context.ts';
 import { batchHiding, hideableInputs } from './hiding.ts';
-import { logOddsOf, probabilityOf, type Stretch, testOfName } from './reading.ts';
+import { logOddsOf, probabilityOf, testOfName } from './reading.ts';
 import { type Decoding, scoreCopies } from './run.ts';
 import type { InputEffect } from './types.ts';
 
@@ -13,7 +14,7 @@ const REACH = 50;
 export async function inputEffects(
   context: Context,
   sentence: Tokens,
-  asked: Stretch & { type: string | null },
+  asked: Range & { type: string | null },
   { crf: wholeCrf, bias }: Decoding,
 ): Promise<InputEffect[]> {
   const { model, scheme, encoder, runner } = context;
@@ -37,8 +38,7 @@ export async function inputEffects(
   for (let first = 0; first < copies.length; first += batchSize) {
     const batch = batchHiding(encoder, tokens, copies.slice(first, first + batchSize));
     for (const copy of await scoreCopies(context, batch, decoding)) {
-      const shift = copy.own.start - from;
-      const name = { start: asked.start + shift, end: asked.end + shift, type: asked.type };
+      const name = shifted(asked, copy.own.start - from);
       logOdds.push(logOddsOf(testOfName(name, copy.own, scheme), copy, crf));
     }
   }

@@ -1,19 +1,14 @@
 import { argMax, type Crf, logSumExp, type Rows } from '../../crf/crf.ts';
 import { continues, type Scheme } from '../../crf/scheme.ts';
 import type { Span } from '../../crf/spans.ts';
+import type { Range } from '../../text/ranges.ts';
 
 // A path either holds a reading or breaks it at some step. Running the CRF's recursions with those two
-// kinds of prefix kept apart weighs both sides exactly, however unlikely one of them is.
-
-/** Positions, end exclusive. */
-export interface Stretch {
-  start: number;
-  end: number;
-}
+// kinds of prefix kept apart weighs both sides exactly, however unlikely one of them is. Ranges are of positions.
 
 /** A reading, as a test of each step that a path takes into a position of `checked`. */
 export interface ReadingTest {
-  checked: Stretch;
+  checked: Range;
   allows(position: number, from: number, to: number): boolean;
 }
 
@@ -30,12 +25,7 @@ const AT_START: Column = { holding: [0], broken: [-Infinity] };
  * Passes the paths in which `spansOf` finds exactly `spans` within `stretch`. Spans are read from the
  * positions in `own` alone, which leaves out any padding.
  */
-export function readingTest(
-  stretch: Stretch,
-  spans: readonly Span[],
-  own: Stretch,
-  scheme: Scheme,
-): ReadingTest {
+export function readingTest(stretch: Range, spans: readonly Span[], own: Range, scheme: Scheme): ReadingTest {
   const spanAt = new Map<number, Span>();
   for (const span of spans) for (let t = span.start; t < span.end; t++) spanAt.set(t, span);
   return {
@@ -54,8 +44,8 @@ export function readingTest(
 
 /** Passes the paths that read a stretch as one name of its type or, if that is null, as no name. */
 export function testOfName(
-  { start, end, type }: Stretch & { type: string | null },
-  own: Stretch,
+  { start, end, type }: Range & { type: string | null },
+  own: Range,
   scheme: Scheme,
 ): ReadingTest {
   return readingTest({ start, end }, type === null ? [] : [{ start, end, type }], own, scheme);

@@ -1,15 +1,16 @@
 import type { Crf } from '../../crf/crf.ts';
 import { crfWeightsOf } from '../../model/crf-weights.ts';
 import type { EncodedBatch } from '../../model/encoder.ts';
+import type { Range } from '../../text/ranges.ts';
 import type { Context } from '../context.ts';
 import { unfloor } from '../tag.ts';
-import type { ChainScores, Stretch } from './reading.ts';
+import type { ChainScores } from './reading.ts';
 
 /** One copy of the sentence, as the backend scored it. Positions count from the first that the CRF sees. */
 export interface ScoredCopy extends ChainScores {
   positions: number;
   /** The sentence's own tokens, without any padding. */
-  own: Stretch;
+  own: Range;
 }
 
 /** What a sentence is decoded under. */

@@ -133,16 +133,16 @@ export function LstmTool({ scene, source, lastCell, mark, showPosition }: ToolPr
       <small>
         {shares && words.barsHint} {words.gatesHint} {shares?.right && gates.length > 1 && words.deep}
       </small>
-      {gates.length > 1 && (
-        <Segmented
-          label={words.layer}
-          value={layer}
-          options={gates.map((_, value) => ({ value, label: words.gatesOfLayer(value + 1) }))}
-          onChange={setLayer}
-        />
-      )}
       <details>
         <summary>{words.units(text)}</summary>
+        {gates.length > 1 && (
+          <Segmented
+            label={words.layer}
+            value={layer}
+            options={gates.map((_, value) => ({ value, label: words.gatesOfLayer(value + 1) }))}
+            onChange={setLayer}
+          />
+        )}
         {gates[layer]!.map((directionGates, direction) => (
           <Units key={direction} gates={directionGates} direction={direction} position={position} />
         ))}

@@ -6,7 +6,7 @@ import styles from './Explorer.module.css';
 import { useWording } from './messages.ts';
 
 /** Says when the lattice shows only part of a long sentence. */
-export function Caveats(): ReactNode {
+export function LongSentenceNote(): ReactNode {
   const words = useWording();
   const place = useSelection((selection) => selection.place);
   useTagging(({ version }) => version);
