@@ -17,3 +17,9 @@ export function passesLuhnCheck(digits: string): boolean {
   const terms = [...digits].reverse().map((digit, i) => Number(digit) * (1 + (i % 2)));
   return terms.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
 }
+
+/** ISO 13616: an international account's number, with its first four characters moved to its end, is 1 modulo 97. */
+export function passesIbanCheck(iban: string): boolean {
+  const digits = [...(iban.slice(4) + iban.slice(0, 4))].map((character) => parseInt(character, 36));
+  return BigInt(digits.join('')) % 97n === 1n;
+}

@@ -20,6 +20,8 @@ const LINE_BREAK = /[\n\r\v\f\u0085\u2028\u2029]/;
 
 function halfWidth(character: string): string {
   const code = character.codePointAt(0)!;
+  // These two end a Chinese clause, where their narrow forms may stand inside an address.
+  if (character === '，' || character === '；') return character;
   if (code >= 0xff01 && code <= 0xff5e) return String.fromCharCode(code - 0xfee0);
   return code > 0xffff ? '\ufffd' : (LOOK_ALIKES.get(character) ?? character);
 }
@@ -47,7 +49,8 @@ export function compact(text: string): CompactText {
     offset++;
   }
 
-  const touches = (i: number): boolean => !blanks[i] && isAscii(visible[i - 1]) && isAscii(visible[i]);
+  const touches = (i: number): boolean =>
+    !blanks[i] && isAscii(visible[i - 1]) && visible[i - 1] !== ':' && isAscii(visible[i]);
   const characters: string[] = [];
   const offsets: number[] = [];
   visible.forEach((character, i) => {

@@ -32,7 +32,7 @@ const NAME_BEFORE = anyOf(NAMES.filter((name) => /[币幣金]$/.test(name)));
 const NAME_AFTER = anyOf(NAMES.filter((name) => !/[$¥£]/.test(name)));
 
 const DIGIT = `[\\d${CHINESE_DIGITS}]`;
-const ARABIC = '(?:\\d{1,3}(?:(?:,\\s?|\\s)\\d{3}(?!\\d)){1,6}|\\d{1,20})(?:\\.\\d{1,12})?(?!\\d)';
+const ARABIC = '(?:\\d{1,3}(?:(?:,\\s?|[，\\s])\\d{3}(?!\\d)){1,6}|\\d{1,20})(?:\\.\\d{1,12})?(?!\\d)';
 const CHINESE = `[${CHINESE_DIGITS}]{1,12}(?:[点點][${CHINESE_DIGITS}]{1,8})?(?![${CHINESE_DIGITS}])`;
 const FIGURE = `(?:${ARABIC}|${CHINESE})`;
 const UNITS = `(?:[余餘多]?[${CHINESE_UNITS}]){1,3}`;

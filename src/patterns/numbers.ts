@@ -1,4 +1,9 @@
-import { passesCreditCodeCheck, passesLuhnCheck, passesResidentCheck } from './check-digits.ts';
+import {
+  passesCreditCodeCheck,
+  passesIbanCheck,
+  passesLuhnCheck,
+  passesResidentCheck,
+} from './check-digits.ts';
 import { type Finder, finderOf } from './compact.ts';
 import { isDate } from './dates.ts';
 import type { PatternMatch } from './index.ts';
@@ -20,16 +25,19 @@ interface Candidate {
 const CONTEXT = 40;
 const MAX_GROUPS = 10;
 const MAX_DIGITS = 32;
-const SPELLED_OUT = new RegExp(`[${CHINESE_DIGITS}]{7,}`, 'g');
+const SPELLED_OUT = new RegExp(`[${CHINESE_DIGITS}]{7,}|(?<!\\d)[\\d${CHINESE_DIGITS}]{11,}`, 'g');
 /** Digits, some of which may be starred out already. */
-const GROUP = /(?:\(\+?\d{2,4}\)|\+?\d(?:[\d*×]|[Xx](?=[Xx])|(?<=[Xx])[Xx]){0,4000}(?:[Xx](?![A-Za-z\d]))?)/g;
-const BETWEEN_GROUPS = /^(?:\s?-\s?|[\s.]?)$/;
+const GROUP =
+  /(?:\(\+?\d{2,4}\)|\+?\d(?:[\d*×]|[Xx](?=[Xx])|(?<=[Xx])[Xx]){0,4000}(?:[Xx](?![A-Za-z\d]))?|(?<=[\d*][ -])\*{3,8}\d{0,8})/g;
+const BETWEEN_GROUPS = /^(?:\s?-\s?|[\s./_·]?)$/;
+/** These part the groups of a phone number, but more often two numbers. */
+const RARE_SEPARATOR = /[./_·]/;
 
 /** The words that say what a number, or a list of them, is. */
 const cue = (words: string): RegExp =>
-  new RegExp(`(?:${words})(?:[号號][码碼]?)?[是为為]?[\\s:.(]{0,3}(?:[\\d-]{7,20}[,;/、或]\\s?)*$`, 'i');
+  new RegExp(`(?:${words})(?:[号號][码碼]?)?[是为為]?[\\s:.(]{0,3}(?:[\\d-]{7,20}[,，;；/、或]\\s?)*$`, 'i');
 const PHONE_CUE = cue(
-  '[电電][话話]|手[机機]|座[机機]|[传傳]真|[热熱][线線]|[联聯][系繫]方式|致[电電]|[拨撥]打|tel|phone|fax',
+  '[电電][话話]|手[机機]|座[机機]|[传傳]真|[热熱][线線]|[联聯][系繫]方式|致[电電]|[拨撥请請]打|分[机機]|tel|phone|fax',
 );
 const ID_CUE = cue('身份[证證]|身份[号號][码碼]|[证證]件|[护護]照|信用代[码碼]');
 const ACCOUNT_CUE = cue('[账帐賬帳][号號户戶]|卡[号號]|[银銀]行卡|信用卡|QQ|微信|支付[宝寶]|account');
@@ -62,28 +70,28 @@ const MOBILE = /^1[3-9][\d*]{9}$/;
 const LANDLINE = /^0(?:10|2\d|[3-9]\d\d)[\d*]{7,8}$/;
 const SERVICE = /^[48]00\d{7}$/;
 
-function readPhone({ written, digits, lengths, before }: Candidate): Reading | undefined {
+function readPhone({ written, digits, lengths, before, after }: Candidate): Reading | undefined {
   const isInternational = /^\(?(\+|00)/.test(written);
   const national = digits.replace(/^(?:00)?86(?=.{10,12}$)/, '');
   const isGrouped =
     lengths.length <= 5 && lengths.slice(national === digits ? 1 : 2).every((length) => length >= 3);
-  if (!isGrouped && !isInternational) return undefined;
+  // A line that was wrapped and joined again may leave a space anywhere.
+  if (!isGrouped && !isInternational && !(lengths.length === 2 && digits.length === 11)) return undefined;
   if (MOBILE.test(national) || LANDLINE.test(national) || SERVICE.test(national))
     return { type: 'PHONE', value: national };
   if (national !== digits && LANDLINE.test(`0${national}`)) return { type: 'PHONE', value: `0${national}` };
-  if (written.includes('.') || digits.length < 7 || digits.length > 15) return undefined;
+  if (RARE_SEPARATOR.test(written) || digits.length < 7 || digits.length > 15) return undefined;
   if (/^\(?\+/.test(written) && national === digits && digits.length >= 9)
     return { type: 'PHONE', value: `+${digits}` };
   // A number that is no known kind: one digit short, say, or without its area code.
   const isLocal = digits.length <= 12 && PHONE_CUE.test(before);
-  return isLocal || (/^1\d{10}$/.test(written) && !before.endsWith('.'))
+  return isLocal || (/^1\d{10}$/.test(written) && !before.endsWith('.') && !QUANTITY_AFTER.test(after))
     ? { type: 'PHONE', value: digits }
     : undefined;
 }
 
 function readAccount({ written, digits, lengths, before, after }: Candidate): Reading | undefined {
   const account: Reading = { type: 'CARD', value: digits };
-  if (written.includes('.')) return undefined;
   if (digits.length === 4) return LAST_DIGITS_CUE.test(before) ? account : undefined;
   if (QUANTITY_AFTER.test(after) && digits.length < 16) return undefined;
   if (digits.length >= 5 && ACCOUNT_CUE.test(before) && !/^(?:[年月]|-\d)/.test(after)) return account;
@@ -100,8 +108,8 @@ function read(candidate: Candidate): Reading | undefined {
   const { written, before, after } = candidate;
   if (CURRENCY_AFTER.test(after) || CURRENCY_BEFORE.test(before)) return undefined;
   if (/(?<!\d)0\.$/.test(before) || /^\.\d\d?(?!\d)/.test(after)) return undefined;
-  if (written.includes('.'))
-    return /^\d{3,4}\.\d{3,4}\.\d{4}$/.test(written) ? readPhone(candidate) : undefined;
+  if (RARE_SEPARATOR.test(written))
+    return /^\d{3,4}(\D)\d{3,4}\1\d{4}$/.test(written) ? readPhone(candidate) : undefined;
   return readId(candidate) ?? readPhone(candidate) ?? readAccount(candidate);
 }
 
@@ -165,11 +173,23 @@ const LETTERED: Finder[] = [
   ),
   finderOf(
     'CARD',
-    /(?=[A-Za-z])(?<=(?:微信[号號]|微信:|[账帐賬帳][号號])[是为為]?:?\s?)[A-Za-z][\w-]{5,31}(?![\w@-]|\.\w|:\/)/g,
+    /(?=[A-Za-z])(?<=(?:微信[号號]|(?:微信|\b[vw]x):|[账帐賬帳][号號])[是为為]?:?\s?|\b(?=wxid_))[A-Za-z][\w-]{5,31}(?![\w@-]|\.\w|:\/)/gi,
     ([account]) => account.toLowerCase(),
+  ),
+  finderOf(
+    'CARD',
+    /(?<![A-Za-z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]{4})(?: ?\d{4}){2,6}(?: ?\d{1,3})?(?![A-Z\d])/g,
+    ([iban]) => (passesIbanCheck(iban.replaceAll(' ', '')) ? iban.replaceAll(' ', '') : undefined),
   ),
 ];
 
+/** Any other code that the words before it give to one person, firm or vehicle. */
+const findLabelledCodes = finderOf(
+  'ID',
+  /(?=[A-Z\d])(?<=(?:(?:[工学學证證]|病[案历歷]|住院|[门門][诊診]|社保|[医醫]保|[车車]架|[注註][册冊]|[税稅])[号號][码碼]?|[护護]照(?:[号號][码碼]?)?|[证證]\p{sc=Han}{0,2}字第|(?:[机機][构構]|信用)代[码碼]|VIN)[是为為]?:?\s?)(?=[A-Z-]{0,8}\d)[A-Z\d][A-Z\d-]{3,23}[A-Z\d](?![A-Za-z\d*×-]|\s[\d*])/gu,
+  ([code]) => (/^[\d-]{15,}X?$/.test(code) ? undefined : code),
+);
+
 /** Phone, identity and account numbers. Check digits tell them apart; one that fails its check is still found. */
 export const findNumbers: Finder = (characters) =>
-  [...LETTERED, findDigitRuns].flatMap((find) => [...find(characters)]);
+  [...LETTERED, findLabelledCodes, findDigitRuns].flatMap((find) => [...find(characters)]);

@@ -51,7 +51,7 @@ export function formatAmount(amount: bigint): string {
 export function parseAmount(numeral: string): bigint {
   const text = arabicDigits(numeral.replace(/^十|^拾/, '一十').replace(ROUGH_PAIR, '$1'))
     .replace(/[点點]/g, '.')
-    .replace(/[,\s]/g, '');
+    .replace(/[,，\s]/g, '');
   const terms: { amount: bigint; unit: bigint }[] = []; // their units descend
   for (const [, digits, unitName] of text.matchAll(/(?=.)(\d+(?:\.\d+)?)?(\D)?/g)) {
     let amount = digits === undefined ? 0n : fixedPoint(digits);

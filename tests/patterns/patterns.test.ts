@@ -23,7 +23,12 @@ const CASES: Record<string, [written: string, value?: string][]> = {
     ['+86 138 0013 8000', '13800138000'],
     ['（+86）13800138000', '13800138000'],
     ['幺三八零零幺三八零零零', '13800138000'],
+    ['幺三八0013八零零零', '13800138000'],
+    ['138/0013/8000', '13800138000'],
+    ['138·0013·8000', '13800138000'],
+    ['1380013800 0', '13800138000'],
     ['138****8000'],
+    ['138 **** 8000', '138****8000'],
     ['010-62345678', '01062345678'],
     ['（0571）8765 4321', '057187654321'],
     ['+86 10 6234 5678', '01062345678'],
@@ -49,6 +54,9 @@ const CASES: Record<string, [written: string, value?: string][]> = {
     ['4111-1111-1111-1112', '4111111111111112'], // fails its check
     ['6222 0212 3456 7890 128', '6222021234567890128'],
     ['622202123456789012'],
+    ['6217 **** **** 1234', '6217********1234'],
+    ['DE89 3704 0044 0532 0130 00', 'DE89370400440532013000'],
+    ['wxid_abc123'],
     ['32001234567052501234'],
   ],
   EMAIL: [
@@ -56,12 +64,16 @@ const CASES: Record<string, [written: string, value?: string][]> = {
     ['13800138000@example.com'],
     ['ｗｆ＠ｅｘａｍｐｌｅ．ｃｏｍ', 'wf@example.com'],
     ['wf @ example.com', 'wf@example.com'],
+    ['wf (at) example.com', 'wf@example.com'],
+    ['wf#example.com', 'wf@example.com'],
     ['wf@exam\nple.com', 'wf@example.com'],
   ],
   URL: [
     ['https://example.com/a_(b)?q=1,2&tel=13800138000#top'],
     ['www.example.cn'],
     ['example.com/people/7'],
+    ['example.xyz/u/9'],
+    ['192.168.1.100'],
     ['https://example.com/peo\nple/7', 'https://example.com/people/7'],
   ],
   PLATE: [
@@ -74,6 +86,7 @@ const CASES: Record<string, [written: string, value?: string][]> = {
   CASE: [
     ['（2019）京0105民初12345号', '(2019)京0105民初12345号'],
     ['(2014)浙杭商终字第 88 号', '(2014)浙杭商终字第88号'],
+    ['（二〇一九）京01民终3号', '(2019)京01民终3号'],
     ['〔2021〕最高法执监17号之一', '(2021)最高法执监17号之一'],
     ['（2013）沪一中民一（民）终字第7号', '(2013)沪一中民一(民)终字第7号'],
   ],
@@ -142,6 +155,9 @@ test.each([
   '人民币3月走强',
   '股票代码600519和00700.HK',
   '大三元酒家',
+  '版本1.2.3.4',
+  '共12345678901股',
+  '2019/2020/2021',
 ])('%s is nothing', (text) => expect(found(text)).toEqual([]));
 
 test('the words before a number tell what it is', () => {
@@ -154,7 +170,23 @@ test('the words before a number tell what it is', () => {
   ]);
 });
 
-test.each([' ', '\n', '/', ','])('neighbours parted by %j stay apart', (between) => {
+test.each([
+  ['住院号 998877', '998877', 'ID'],
+  ['工号：A10293', 'A10293', 'ID'],
+  ['组织机构代码55138508-2', '55138508-2', 'ID'],
+  ['护照号 PE1234567', 'PE1234567', 'ID'],
+  ['军官证军字第1234567号', '1234567', 'ID'],
+  ['身份证号110105 19491231 002X', '110105 19491231 002X', 'ID'],
+  ['加我vx：abc12345', 'abc12345', 'CARD'],
+  ['请打62345670找我', '62345670', 'PHONE'],
+  ['好，1 3 8 0 0 1 3 8 0 0 0，好', '1 3 8 0 0 1 3 8 0 0 0', 'PHONE'],
+  ['京朝检刑诉〔2019〕123号', '〔2019〕123号', 'CASE'],
+  ['www.example.cn，OK', 'www.example.cn', 'URL'],
+])('%s holds %s', (text, written, type) =>
+  expect(found(text)).toEqual([[written, type, expect.any(String)]]),
+);
+
+test.each([' ', '\n', '/', ',', '，'])('neighbours parted by %j stay apart', (between) => {
   const numbers = ['13800138000', '11010519491231002X', '13900139000', '4111111111111111', '13700137000'];
   expect(found(numbers.join(between)).map(([text]) => text)).toEqual(numbers);
 });
