@@ -5,7 +5,7 @@ import { NameIndex, nameKey } from '../text/names.ts';
 import { toUtf16 } from '../text/offsets.ts';
 import { type Range, touching, withoutOverlaps } from '../text/ranges.ts';
 import { houseNumberEnd } from './find/details.ts';
-import { type Finding, LIKELY, SURE } from './find/finding.ts';
+import { type Finding, isLikely, SURE } from './find/finding.ts';
 import type { Section } from './section.ts';
 import { OPTIONAL_TYPES } from './types.ts';
 
@@ -63,7 +63,7 @@ export function planMasks(findings: ReadonlyMap<Section, readonly Finding[]>, ch
   for (const [section, all] of findings) {
     const own = all.flatMap((finding): Finding | [] => {
       const verdict = verdictOn(section.text, finding);
-      if (verdict) return { ...finding, type: verdict, probability: 1 };
+      if (verdict) return { ...finding, type: verdict, probability: 1, isDoubtful: false };
       return verdict !== null && (finding.isDemanded || isChosen(finding.type)) ? finding : [];
     });
     judged.set(section, own);
@@ -76,17 +76,14 @@ export function planMasks(findings: ReadonlyMap<Section, readonly Finding[]>, ch
     if (section.scrutiny === 'none') continue;
     const { text } = section;
     const isWanted = (range: Range): boolean => verdictOn(text, range) !== null;
-    const likely = own.filter(({ probability }) => probability >= LIKELY);
+    const likely = own.filter(isLikely);
     const found = masksOf(text, likely, sureNames).filter(
       (mask) => mask.source !== 'model' || isWanted(mask),
     );
     const all = withHouseNumbers(text, found, isWanted);
     if (all.length > 0) masks.set(section, all);
     if (section.scrutiny !== 'prose') continue;
-    const unmasked = [
-      ...own.filter(({ probability }) => probability < LIKELY),
-      ...occurrences(text, doubtfulNames),
-    ]
+    const unmasked = [...own.filter((finding) => !isLikely(finding)), ...occurrences(text, doubtfulNames)]
       .filter((doubt) => touching(all, doubt).length === 0)
       .sort((a, b) => b.probability - a.probability);
     if (unmasked.length > 0) doubts.set(section, withoutOverlaps(unmasked));
@@ -118,8 +115,8 @@ function namesToSeek(
   }
   for (const [{ text }, findings] of judged) {
     for (const finding of findings) {
-      const { start, end, type, probability, value } = finding;
-      if (probability < LIKELY || OPTIONAL_TYPES.includes(type)) continue;
+      const { start, end, type, value } = finding;
+      if (!isLikely(finding) || OPTIONAL_TYPES.includes(type)) continue;
       const name = text.slice(start, end);
       seek(name, finding);
       if (value) seek(value, finding);
@@ -190,7 +187,7 @@ function settled(text: string, candidates: Finding[]): Finding[] {
 
 function withHouseNumbers(text: string, masks: Finding[], isWanted: (range: Range) => boolean): Finding[] {
   const numbers = masks.flatMap(({ end, type }): Finding | [] => {
-    const numberEnd = classicType(type) === 'LOC' && houseNumberEnd(text, end);
+    const numberEnd = houseNumberEnd(text, end, classicType(type));
     if (!numberEnd) return [];
     const start = end + text.slice(end, numberEnd).search(/\S/);
     const number: Finding = { start, end: numberEnd, type, probability: 1, source: 'rule' };

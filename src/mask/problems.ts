@@ -20,7 +20,7 @@ export const english = {
     `There is no type ${type} to mask. The types are ${types.join(', ')}.`,
   noSuchColumn: ({ column, columns }: { column: string; columns: string[] }) =>
     `No table has a column ${column}.${columns.length > 0 ? ` The columns are ${columns.join(', ')}.` : ''}`,
-  notOffice: () => 'this is neither a Word nor an Excel file. Save it as .docx, .xlsx or PDF.',
+  encodedMail: () => 'this is a mail or a web archive, whose text is encoded. Save it as text or PDF.',
   failed: ({ cause }: { cause: string }) => `it cannot be masked: ${cause}.`,
   survivor: ({ name, where }: { name: string; where: string }) =>
     `${name} is still in the copy${where && `, in ${where}`}, so no copy was made. Take it out of the original.`,

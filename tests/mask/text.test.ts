@@ -97,12 +97,51 @@ describe('a name that is found once', () => {
     ['does not spread if it is one character', [['其中', '中', 'LOC', 1]], '其中中方', '其中[LOC1]方'],
     [
       'does not spread if it is a weak guess',
-      [['该', '公司', 'ORG', 0.54]],
-      '该公司。别的公司',
-      '该[ORG1]。别的公司',
+      [['该', '工厂', 'ORG', 0.54]],
+      '该工厂。别的工厂',
+      '该[ORG1]。别的工厂',
     ],
+    ['stays if it is a role', [['该', '公司', 'ORG', 0.9]], '该公司。', '该公司。'],
+    [
+      'spreads through its own text if it is probably a person',
+      [['碰到', '狗剩', 'PER', 0.4]],
+      '他碰到狗剩。狗剩笑了',
+      '他碰到[PER1]。[PER1]笑了',
+    ],
+    ['goes by its given name too', [['是', '赵德柱', 'PER', 1]], '是赵德柱。德柱说', '是[PER1]。[PER2]说'],
+    [
+      'is one name with the last character that the model doubts',
+      [
+        ['是', '欧阳修', 'PER', 0.9],
+        ['修', '远', 'PER', 0.3],
+      ],
+      '签字的是欧阳修远',
+      '签字的是[PER1]',
+    ],
+    [
+      'ends at a wide gap',
+      [['：', '乐天成   乙方', 'PER', 0.9]],
+      '甲：乐天成   乙方：',
+      '甲：[PER1]   乙方：',
+    ],
+    ['stays if it is a faint guess at a lone word', [['', '转正', 'PER', 0.09]], '转正', '转正'],
     ['goes if it is merely likely', [['叫', '连杰', 'PER', 0.2]], '他叫连杰', '他叫[PER1]'],
   ])('%s', async (_, guesses, text, copy) => expect(await masked(text, {}, guessing(...guesses))).toBe(copy));
+
+  test('stays if it is half of a wrapped word', async () => {
+    const byLine = guessing(['当事人', '陈', 'PER', 0.3]);
+    const tagger: SentenceTagger = {
+      ...byLine,
+      tagSentences: (sentences, options) =>
+        byLine.tagSentences(
+          sentences.map(({ text }) => ({ text: text.includes('\n') ? '' : text })),
+          options,
+        ),
+    };
+    const wrapped = '本院予以确认。根据当事人陈\n述和经审查确认的证据，认定\n如下。';
+    expect(await masked(wrapped, {}, tagger)).toBe(wrapped);
+    expect(await masked('根据当事人陈', {}, tagger)).toBe('根据当事人[PER1]');
+  });
 
   test('is found in the first place across a wrapped line', async () => {
     const tagger = await Engine.open(lookupModel({ 高: 'B-PER', 峰: 'I-PER' }), { backend: 'wasm' });
@@ -134,6 +173,16 @@ test.each([
     '[BIRTH1]出生，生于[BIRTH2]，2020年1月2日借款5万元',
   ],
   ['住昆明市青年路88号2栋301室，乘昆明市1号线', '住[LOC1][LOC2][LOC3]，乘[LOC1]1号线'],
+  ['住昆明市青年路\r\n2幢2单元1303室房产', '住[LOC1][LOC2]\r\n[LOC3]房产'],
+  ['住昆明市青年路二段106號5樓，住某某村三组15号', '住[LOC1][LOC2][LOC3]，住[LOC4][LOC5]'],
+  ['住微软3-2-501，微软3-2获胜', '住[ORG1][ORG2]，[ORG1]3-2获胜'],
+  ['證人葉某到庭。\n書記官　龔　琳\n1990年3月7日\n出生', '證人[PER1]到庭。\n書記官　[PER2]\n[BIRTH1]\n出生'],
+  ['周总和王队长说，资金总额不变', '[PER1]总和[PER2]队长说，资金总额不变'],
+  ['\\u738b\\u82b3\\u8bf4 ?q=%E7%8E%8B%E8%8A%B3 &#29579;芳', '[PER1]\\u8bf4 ?q=[PER1] [PER1]'],
+  [
+    '| 姓名 | 电话 |\n| - | - |\n| 冬梅 | 62345679 |\n\n姓名\t城市\n夏天\t大理',
+    '| 姓名 | 电话 |\n| - | - |\n| [PER1] | [PHONE1] |\n\n姓名\t城市\n[PER2]\t大理',
+  ],
   ['原有[PER1]和【PER2】，王芳', '原有[PER1]和【PER2】，[PER3]'],
 ])('masks %j', async (text, copy) => expect(await masked(text, { dictionary: DICTIONARY })).toBe(copy));
 
@@ -159,7 +208,11 @@ test('a firm and its short name are one in every file, but a role is no short na
 });
 
 test('near misses come most likely first, and one choice masks or spares each', async () => {
-  const tagger = guessing(['找', '来春', 'PER', 0.02], ['问', '连杰', 'PER', 0.06], ['在', '大理', 'LOC', 1]);
+  const tagger = guessing(
+    ['找', '来春', 'PER', 0.003],
+    ['问', '连杰', 'PER', 0.004],
+    ['在', '大理', 'LOC', 1],
+  );
   const { batch } = await mask(tagger, { 'a.txt': '找来春，问连杰，在大理。连杰说' });
   expect(batch.nearMisses.map(({ text }) => text)).toEqual(['连杰', '来春']);
   const chosen = batch.choose({
@@ -214,6 +267,42 @@ describe('a table', () => {
     expect(texts['a.tsv']).toBe('[PER1]\t[PHONE1]\n姓名\t[PER2]\n');
   });
 
+  test.each([
+    [
+      'is a form, with a table below it',
+      '姓　名,乐乐,性别,男\n籍贯,大理,微信,le_88\n家庭住址,幸福里,,\n称谓,姓名,年龄,\n父亲,阿山,66,',
+      '姓　名,[PER1],性别,男\n籍贯,大理,微信,[CARD1]\n家庭住址,[LOC1],,\n称谓,姓名,年龄,\n父亲,[PER2],66,',
+    ],
+    [
+      'has a second one after a gap',
+      '姓名,数量\n乐乐,1\n,\n名称,联系人\n水杯,阿山',
+      '姓名,数量\n[PER1],1\n,\n名称,联系人\n水杯,[PER2]',
+    ],
+    [
+      'has cells that could be headings',
+      '身份,姓名,来源\n原告,乐乐,电话\n被告,李正文,电话\n其他,阿山,网站',
+      '身份,姓名,来源\n原告,[PER1],电话\n被告,[PER2],电话\n其他,[PER3],网站',
+    ],
+    [
+      'has two rows of headings',
+      '序号,联系方式,\n,姓名,电话\n1,乐乐,62345678',
+      '序号,联系方式,\n,姓名,电话\n1,[PER1],[PHONE1]',
+    ],
+    [
+      'has names under no heading',
+      '向阳,苏州\n黄金,常州\n王建国,温州\n李秀英,金华',
+      '[PER1],苏州\n[PER2],常州\n[PER3],温州\n[PER4],金华',
+    ],
+    ['has names under an occupation', '序号,业务员\n1,常胜\n2,待定', '序号,业务员\n1,[PER1]\n2,待定'],
+    [
+      'has a date cut from an identity number',
+      '身份证,甲,乙\n11010519491231002X,1949/12/31,2020/1/2',
+      '身份证,甲,乙\n[ID1],[BIRTH1],2020/1/2',
+    ],
+  ])('that %s', async (_, table, copy) =>
+    expect((await mask(blind, { 'a.csv': table })).texts['a.csv']).toBe(copy),
+  );
+
   test('in another encoding gives a copy that Excel reads as UTF-8', async () => {
     const gbk = Uint8Array.of(0xd0, 0xd5, 0xc3, 0xfb, 10, 0xcd, 0xf5, 0xb7, 0xbc);
     expect((await mask(blind, { 'a.csv': gbk }, { encoding: 'gbk' })).texts['a.csv']).toBe(
@@ -231,6 +320,12 @@ test('escapes and markup hide no name', async () => {
   expect(texts['a.jsonl']).toBe('{"text": "[PER1]说\\"好\\"", "tel": "[PHONE1]", "n": 5}\n');
   expect(texts['b.txt']).toBe('[PER1]和[PER2]\n');
   expect(notices[0]).toMatch(/b.html: its copy is plain text/);
+});
+
+test('a mail, whose text cannot be searched, gets no copy', async () => {
+  const bytes = Buffer.from('Subject: x\nContent-Transfer-Encoding: base64\n\n546L6Iqz\n');
+  const { survey } = await maskFiles(blind, [{ name: 'a.eml', bytes }]);
+  expect(survey.failures).toMatchObject([{ code: 'mask.encodedMail' }]);
 });
 
 test('no two copies share a path, and a file that cannot be read gets none', async () => {

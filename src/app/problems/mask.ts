@@ -15,7 +15,7 @@ export default {
   unknownType: ({ type, types }) => `没有 ${type} 这个类型。可选的类型有 ${types.join('、')}。`,
   noSuchColumn: ({ column, columns }) =>
     `没有哪个表格有“${column}”这一列。${columns.length > 0 ? `现有的列是 ${columns.join('、')}。` : ''}`,
-  notOffice: () => '这既不是 Word 文件，也不是 Excel 文件。请另存为 .docx、.xlsx 或 PDF。',
+  encodedMail: () => '这是邮件或网页存档，其中的文字经过编码。请另存为文本或 PDF。',
   failed: ({ cause }) => `无法脱敏：${cause}。`,
   survivor: ({ name, where }) =>
     `副本${where && `的 ${where} `}中仍有“${name}”，因此没有生成副本。请先从原件中删去它。`,

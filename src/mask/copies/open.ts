@@ -5,7 +5,9 @@ import { unzipped } from '../../formats/read/bytes.ts';
 import { decodeText, encodingName } from '../../formats/read/decode.ts';
 import { readFile } from '../../formats/read/index.ts';
 import { kindOfBytes } from '../../formats/read/kinds.ts';
+import { formatOfName, formatOfSample, isNamedAsTsv } from '../../formats/read/recognise.ts';
 import { problems } from '../problems.ts';
+import { throughEscapes } from './escapes.ts';
 import type { CopyOptions, Rewrite } from './format.ts';
 import { officeRewrite } from './office/index.ts';
 import { csvRewrite, jsonRewrite, passagesRewrite, textRewrite } from './plain.ts';
@@ -25,28 +27,46 @@ export interface OpenFile {
   notices?: Problem[];
 }
 
-/** Markup can cut a name in two or spell it in escapes, so only its visible text is copied. */
-const MARKUP_NAME = /\.(x?html?|mht|xml)$/i;
-const MARKUP_START = /^\s*<(!doctype html|html|\?xml)/i;
+const SAMPLE_LENGTH = 2000;
+/** What the reader says of how it read a file matters only if it left something out. */
+const OMISSIONS = /^formats\.(skipped|xfaForm)$/;
+/** A mail, or a web page saved as one, hides its text from any search. */
+const ENCODED_MAIL = /^Content-Transfer-Encoding: *(base64|quoted-printable)/im;
 
 export async function openOriginal(original: Original, options: CopyOptions): Promise<OpenFile> {
+  const { rewrite, ...rest } = await openByKind(original, options);
+  return { ...rest, rewrite: (edit) => rewrite(throughEscapes(edit)) };
+}
+
+async function openByKind(original: Original, options: CopyOptions): Promise<OpenFile> {
   if ('passages' in original) return { rewrite: passagesRewrite(original.passages), isTextCopy: true };
-  const bytes = unzipped(original.bytes, original.name);
   const { name: file, encoding } = original;
-  const name = file.replace(/\.gz$/i, '');
-  const kind = kindOfBytes(bytes, name);
+  const bytes = unzipped(original.bytes, file);
+  const kind = kindOfBytes(bytes, file.replace(/\.gz$/i, ''));
   if (kind === 'zip') return { rewrite: officeRewrite(bytes, file, options) };
 
   const text = kind ? '' : decodeText(bytes, file, encoding);
-  if (kind || MARKUP_NAME.test(name) || MARKUP_START.test(text)) {
-    const { passages, notices } = await readFile({ name: file, bytes }, { encoding, labels: 'ignored' });
-    const textCopy = problems.notice('textCopy', {}, { file });
-    return { rewrite: passagesRewrite(passages), isTextCopy: true, notices: [textCopy, ...notices] };
+  if (ENCODED_MAIL.test(text)) throw problems.error('encodedMail', {}, { file });
+  const sample = text
+    .slice(0, SAMPLE_LENGTH)
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim());
+  const format = formatOfName(file) ?? (isNamedAsTsv(file) ? 'csv' : undefined);
+  // Markup can cut a name in two, so of a web page only the visible text is copied.
+  if (kind || format === 'html' || formatOfSample(sample, file, {}) === 'html') {
+    const reading = { encoding, labels: 'ignored', format: kind ? undefined : 'html' } as const;
+    const { passages, notices } = await readFile({ name: file, bytes }, reading);
+    return {
+      rewrite: passagesRewrite(passages),
+      isTextCopy: true,
+      notices: [
+        problems.notice('textCopy', {}, { file }),
+        ...notices.filter(({ code }) => OMISSIONS.test(code)),
+      ],
+    };
   }
+  if (format === 'jsonl') return { rewrite: jsonRewrite(text) };
   // A copy is UTF-8. It says so, as Excel needs it to, unless the original was UTF-8 and did not.
   const mark = getBOMEncoding(bytes) || encodingName(encoding ?? 'utf-8') !== 'UTF-8' ? '\ufeff' : '';
-  if (/\.(json|jsonl|ndjson)$/i.test(name)) return { rewrite: jsonRewrite(text) };
-  return {
-    rewrite: /\.[ct]sv$/i.test(name) ? csvRewrite(text, mark, file, options) : textRewrite(text, mark),
-  };
+  return { rewrite: format === 'csv' ? csvRewrite(text, mark, file, options) : textRewrite(text, mark) };
 }

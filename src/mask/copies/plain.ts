@@ -3,9 +3,10 @@ import type { Correction } from '../../engine/types.ts';
 import { parseCsv } from '../../formats/read/table/csv.ts';
 import { codePointLength } from '../../text/offsets.ts';
 import { shifted } from '../../text/ranges.ts';
-import { edited, type Section } from '../section.ts';
+import { readHeading } from '../find/headings.ts';
+import { edited, type KnownName, type Section } from '../section.ts';
 import type { CopyOptions, Rewrite } from './format.ts';
-import { type ColumnChoice, tableReader } from './table.ts';
+import { type ColumnChoice, readValue, tableReader } from './table.ts';
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -14,9 +15,30 @@ function linesOf(text: string): Section['places'] {
   return starts.map((start, i) => ({ start, line: i + 1 }));
 }
 
+/** Lines of cells between tabs or bars: a table that was pasted from a spreadsheet, or written in Markdown. */
+const TYPED_TABLE = /(?:^[^\t|\r\n]*[\t|].*(?:\r?\n|$(?![^]))){2,}/gm;
+
+function namesInTypedTables(text: string): KnownName[] {
+  return [...text.matchAll(TYPED_TABLE)].flatMap(({ index: first, 0: table }) => {
+    const rows = Array.from(table.matchAll(/.+/g), ({ index, 0: line }) =>
+      Array.from(line.matchAll(/(?<=^|[\t|])[^\t|]*/g), (cell) => ({
+        text: cell[0],
+        start: first + index + cell.index,
+      })),
+    );
+    const read = tableReader(rows.map((cells) => cells.map(({ text }) => text)));
+    return rows.flatMap((cells, row) =>
+      cells.flatMap(({ text, start }, column) =>
+        /[。！？]/.test(text) ? [] : (read(row, column).known ?? []).map((name) => shifted(name, start)),
+      ),
+    );
+  });
+}
+
 /** Everything but the names stays, character for character. */
 export function textRewrite(text: string, mark: string): Rewrite {
-  const section: Section = { text, kind: 'body', scrutiny: 'prose', places: linesOf(text) };
+  const known = namesInTypedTables(text);
+  const section: Section = { text, kind: 'body', scrutiny: 'prose', places: linesOf(text), known };
   return async (edit) => {
     const copy = edited(edit, section);
     return { bytes: () => encode(mark + copy), notices: [] };
@@ -32,11 +54,8 @@ export function passagesRewrite(passages: readonly Passage[]): Rewrite {
     const place = { ...origin, start: 0 };
     // A cell is read under its heading. Lines are read together, since a name may run across them.
     if (standalone && origin.column !== undefined) {
-      const { scrutiny, known } = tableReader([[origin.column], [text]])(1, 0);
-      sections.push({
-        section: { text, kind: 'cell', scrutiny, known, places: [place], corrections },
-        lineEnd,
-      });
+      const reading = readValue(text, origin.column, readHeading(origin.column));
+      sections.push({ section: { text, kind: 'cell', ...reading, places: [place], corrections }, lineEnd });
       continue;
     }
     if (!body) {
@@ -48,6 +67,7 @@ export function passagesRewrite(passages: readonly Passage[]): Rewrite {
     body.text += text + lineEnd;
     length += codePointLength(text + lineEnd);
   }
+  if (body) body.known = namesInTypedTables(body.text);
   return async (edit) => {
     const copy = sections.map(({ section, lineEnd }) => edited(edit, section) + lineEnd);
     return { bytes: () => encode(copy.join('')), notices: [] };
@@ -99,17 +119,10 @@ export function jsonRewrite(text: string): Rewrite {
       const isSmallNumber = !string && value.length < 7;
       if (colon) key = value;
       if (isSmallNumber || !value.trim()) return written;
-      const { scrutiny, known } = colon
-        ? ({ scrutiny: 'label', known: [] } as const)
-        : tableReader([[key], [value]])(1, 0);
-      const places = [{ start: 0, line }];
-      const masked = edited(edit, {
-        text: value,
-        kind: colon ? 'other' : 'cell',
-        scrutiny,
-        known: known?.slice(),
-        places,
-      });
+      const reading = colon
+        ? ({ kind: 'other', scrutiny: 'label' } as const)
+        : ({ kind: 'cell', ...readValue(value, key, readHeading(key)) } as const);
+      const masked = edited(edit, { text: value, ...reading, places: [{ start: 0, line }] });
       return masked === value ? written : JSON.stringify(masked) + (colon ?? '');
     });
     return { bytes: () => encode(copy), notices: [] };

@@ -1,6 +1,15 @@
 import { nameKey } from '../../text/names.ts';
-import { looksLikeName } from '../find/people.ts';
-import type { KnownName, Section } from '../section.ts';
+import { firstWhere } from '../../text/ranges.ts';
+import {
+  type Heading,
+  isHeadingWord,
+  isQuantity,
+  namesIn,
+  PEOPLE_HEADING,
+  readHeading,
+} from '../find/headings.ts';
+import { areNames, looksLikeName } from '../find/people.ts';
+import type { Section } from '../section.ts';
 
 /**
  * What to do with a column, named by its heading or numbered from 1: mask it whole as a type, `keep` it as it is,
@@ -11,139 +20,144 @@ export interface ColumnChoice {
   treatment: string;
 }
 
-const PEOPLE =
-  '联系|负责|经办|收件|寄件|收货|申请|借款|担保|收款|付款|持卡|开户|投保|被保险|受益|监护|当事|代理|代表|经手|填表|审核|审批|报销|举报|投诉|候选';
-/** Headings, as `nameKey` spells them, with the type of what stands under each and what a value of it must hold. */
-const HEADINGS: [type: string, heading: RegExp, value: RegExp][] = [
-  ['EMAIL', /(邮箱|电子邮件|电邮|e-?mail)(地址|address)?$/, /@/],
-  ['PHONE', /(电话|手机|座机|传真|联系方式|phone|mobile|^tel|^fax)(号码?|number|no\.?)?$/, /(\d\D*){5}/],
-  [
-    'ID',
-    /(身份证件?|证件|护照|社保卡?|^passport)(号码?|编号|number|no\.?)?$|信用代码$|^id(card|number)$/,
-    /(\d\D*){5}/,
-  ],
-  [
-    'CARD',
-    /([账帐]号|卡号|银行卡|银行[账帐]户|^微信号?|^qq号?码?|^iban|^(account|card)(number|no\.?))$/,
-    /[\da-z]{4}/i,
-  ],
-  ['PLATE', /^(车牌|车牌号码?|号牌号码)$/, /\d/],
-  ['CASE', /^(案号|案件编号)$/, /\d/],
-  ['BIRTH', /(出生(日期|年月日?|时间)|生日|^birth(day|date)|^dateofbirth|^dob)$/, /\d|[年月]/],
-  ['LOC', /(住址|住所地?|(家庭|通讯|联系|收货|收件|户籍|居住|详细|邮寄|^)地址|^address)$/, /\p{L}/u],
-  [
-    'PER',
-    new RegExp(
-      `(姓名|名字|曾用名|昵称|户名|用户名|签名|(${PEOPLE})人)$|^(客户|患者|学生|员工|家长|业主|户主|司机|原告|被告|[中英]文名|姓|名)(名称?)?$|^(full|first|last|sur|user|customer|contact|patient)?name$`,
-    ),
-    /\p{L}/u,
-  ],
-];
-const COMMON_HEADING =
-  /^(序号|编号|id|日期|备注|内容|文本|正文|text|content|性别|年龄|部门|城市|金额|数量|标题)$/;
-const QUANTITY_HEADING =
-  /[额价费量数率款元]|收入|支出|利润|成本|资产|负债|工资|时间|amount|price|total|revenue|time/;
-const NO_VALUE = /^(无|暂无|未知|不详|同上|合计|总计|小计|n\/?a|null|none|total)$/;
-const FIRM = /(公司|集团|银行|中心|商行|[厂店局院所校社会]|ltd\.?|inc\.?)$/;
-/** A header stands within this many filled rows of the top. */
+export type CellReading = Pick<Section, 'scrutiny' | 'known'>;
+
+/** Rows may have holes. */
+type Rows = readonly (readonly string[])[]; // [rows, columns]
+
+/** A table's first header stands within this many filled rows of the top. */
 const MAX_HEADER_DEPTH = 10;
+/** This many rows tell whether a column with no telling heading holds names. */
+const SAMPLE_ROWS = 200;
 
-const headingKey = (cell: string): string => nameKey(cell).replace(/\(.*\)$|[_*:]|(?<=\D)\d$/g, '');
+const filledOf = (cells: readonly string[] = []): string[] => cells.filter((cell) => cell.trim());
 
-function kindOfHeading(cell: string): (typeof HEADINGS)[number] | undefined {
-  if (cell.length > 30) return undefined;
-  const key = headingKey(cell);
-  return key.length <= 10 || !/\p{sc=Han}/u.test(key)
-    ? HEADINGS.find(([, heading]) => heading.test(key))
-    : undefined;
+/** How to read a value that stands under a heading, or after a key. */
+export function readValue(cell: string, heading: string, meaning: Heading | undefined): CellReading {
+  if (meaning?.admits(cell) && !isHeadingWord(cell))
+    return { scrutiny: 'prose', known: namesIn(cell, meaning.type) };
+  return { scrutiny: isQuantity(cell, heading) ? 'search' : 'prose' };
 }
 
-/** Whether a cell is the value of the heading on its left, as in a form. */
-function isFormValue(row: readonly string[], index: number): boolean {
-  const [type, , value] = kindOfHeading(row[index - 1] ?? '') ?? [];
-  const cell = row[index] ?? '';
-  if (!type || kindOfHeading(cell)) return false;
-  return type === 'PER' ? looksLikeName(cell) : type !== 'LOC' && /\d{4}|@/.test(cell) && value!.test(cell);
+/** Whether a value shows by its shape alone that it goes with the label on its left. */
+function isEvidently({ type, admits }: Heading, cell: string): boolean {
+  return type === 'PER' ? looksLikeName(cell) : type !== 'LOC' && /\d{4}|@/.test(cell) && admits(cell);
 }
 
-/** The names in a cell that is masked whole. It may list several. */
-function namesIn(cell: string, type: string, isDemanded: boolean): KnownName[] {
-  const items = cell.matchAll(
-    type === 'PER' || type === 'PHONE' ? /[^\s、，,;；/](?:[^、，,;；/\n]*[^\s、，,;；/])?/g : /\S(?:.*\S)?/g,
+/** A form has its labels down a column, each with its value on its right, where a table has them along a row. */
+function isFormRow(rows: Rows, row: number): boolean {
+  const labelOf = (row: number): string | undefined => {
+    const [label = '', value] = filledOf(rows[row]);
+    return isHeadingWord(label) && !(value && isHeadingWord(value)) ? label : undefined;
+  };
+  const label = labelOf(row);
+  if (label === undefined) return false;
+  const hasLabelNearby = [row - 1, row + 1].some((other) => (labelOf(other) ?? label) !== label);
+  return hasLabelNearby && filledOf(rows[row]).length > 1;
+}
+
+/** The rows that head a table. A sheet or a form may hold several, each after a gap, a title or a form's row. */
+function findHeaderRows(rows: Rows, top: readonly number[], choices: readonly ColumnChoice[]): number[] {
+  const canHead = (row: number): boolean =>
+    !rows[row]!.some((cell) => /\d{6}/.test(cell)) && !isFormRow(rows, row);
+  const isChosen = (cell: string): boolean => choices.some((choice) => isColumn(choice, cell, -1));
+  const widest = Math.max(...top.map((row) => filledOf(rows[row]).length));
+  const candidates = top.filter(
+    (row) => rows[row]!.some((cell) => isChosen(cell) || isHeadingWord(cell)) && canHead(row),
   );
-  return [...items].map(({ index, 0: name }) => {
-    const isFirm = type === 'PER' && !isDemanded && name.length > 3 && FIRM.test(nameKey(name));
-    return { start: index, end: index + name.length, type: isFirm ? 'ORG' : type, isDemanded };
+  const first = candidates.find((row) => filledOf(rows[row]).length > widest / 2) ?? candidates[0];
+
+  const headerRows = first === undefined ? [] : [first];
+  for (let row = (first ?? 0) + 1; row < rows.length; row++) {
+    if (filledOf(rows[row - 1]).length > 1 && !isFormRow(rows, row - 1)) continue;
+    const cells = filledOf(rows[row]);
+    const words = cells.filter(isHeadingWord).length;
+    if (words >= Math.max(2, cells.length / 2) && !cells.some(looksLikeName) && canHead(row))
+      headerRows.push(row);
+  }
+  return headerRows;
+}
+
+/** Under a merged cell, a second row of headings may say more. */
+function headingsAt(rows: Rows, row: number, width: number): string[] {
+  const isSplit = filledOf(rows[row]).length < width;
+  return Array.from({ length: width }, (_, i) => {
+    const [own = '', below = ''] = [rows[row]?.[i], rows[row + 1]?.[i]];
+    const isTelling = isSplit && isHeadingWord(below) && readHeading(below);
+    return (isTelling && (!readHeading(own) || !rows[row]![i + 1]?.trim()) ? below : own).trim();
   });
 }
 
-export type CellReading = Pick<Section, 'scrutiny' | 'known'> & { column: string };
+function isColumn({ column }: ColumnChoice, heading: string, index: number): boolean {
+  return /^\d+$/.test(column) ? Number(column) === index + 1 : nameKey(column) === nameKey(heading);
+}
 
-export const isColumn = (choice: ColumnChoice, heading: string, index: number): boolean =>
-  /^\d+$/.test(choice.column)
-    ? Number(choice.column) === index + 1
-    : nameKey(choice.column) === nameKey(heading);
+/** What the row itself says of each cell: the label on its left, or the identity number that it was cut from. */
+function meaningsInRow(rows: Rows, row: number): (Heading | undefined)[] {
+  const cells = rows[row]!;
+  const isForm = isFormRow(rows, row);
+  const birth = cells.find((cell) => /^\d{17}[\dX]$/i.test(cell ?? ''))?.slice(6, 14);
+  let label: Heading | undefined;
+  let isFirstValue = false;
+  return cells.map((cell) => {
+    if (!cell.trim()) return undefined;
+    if (isHeadingWord(cell)) return void ([label, isFirstValue] = [readHeading(cell), true]);
+    const digits = birth && cell.match(/\d+/g)?.map((part) => part.padStart(2, '0'));
+    if (digits && digits.join('') === birth) return readHeading('生日');
+    if (label && !(isForm && isFirstValue) && !isEvidently(label, cell)) label = undefined;
+    isFirstValue = false;
+    return label;
+  });
+}
 
-/**
- * How to read each cell of a table, given its text. `rows` may have holes. Each choice that names one of its columns
- * is added to `met`.
- */
+/** How to read each cell of a table, row by row. Each choice that names one of its columns is added to `met`. */
 export function tableReader(
-  rows: readonly (readonly string[])[], // [rows, columns]
+  rows: Rows,
   choices: readonly ColumnChoice[] = [],
   met = new Set<ColumnChoice>(),
-): (row: number, column: number) => CellReading {
-  const top = rows
-    .flatMap((cells, row) => (cells.some((cell) => cell.trim()) ? row : []))
-    .slice(0, MAX_HEADER_DEPTH);
-  const isHeading = (cell: string, i: number, cells: readonly string[]): boolean =>
-    choices.some(({ column }) => !/^\d+$/.test(column) && nameKey(column) === nameKey(cell)) ||
-    (kindOfHeading(cell) ? !isFormValue(cells, i + 1) : COMMON_HEADING.test(headingKey(cell)));
-  const filled = (row: number): number => rows[row]!.filter((cell) => cell.trim()).length;
-  const widest = Math.max(...top.map(filled));
-  const candidates = top.filter(
-    (row) => rows[row]!.some(isHeading) && !rows[row]!.some((cell) => /\d{6}/.test(cell)),
-  );
-  const headerRow = candidates.find((row) => filled(row) > widest / 2) ?? candidates[0];
-  const firstFull = top.find((row) => filled(row) > widest / 2);
-  const headings = rows[headerRow ?? firstFull ?? -1] ?? [];
-
+): (row: number, column: number) => CellReading & { column: string } {
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
+  const top = rows
+    .flatMap((cells, row) => (filledOf(cells).length > 0 ? row : []))
+    .slice(0, MAX_HEADER_DEPTH);
+  const headerRows = findHeaderRows(rows, top, choices);
+  const [firstHeader = -1] = headerRows;
+  const blocks = [-1, ...headerRows].map((headerRow, n) => {
+    const sample = rows.slice(headerRow + 1, Math.min(headerRow + SAMPLE_ROWS, headerRows[n] ?? Infinity));
+    const headings = headerRow < 0 ? [] : headingsAt(rows, headerRow, width);
+    const meanings = Array.from({ length: width }, (_, i) => {
+      const holdsNames = areNames(filledOf(sample.map((cells) => cells[i] ?? '')));
+      return readHeading(headings[i] ?? '') ?? (holdsNames ? PEOPLE_HEADING : undefined);
+    });
+    return { headerRow, headings, meanings };
+  });
+
+  // Without a header that we know, the first full row may be one, and can name the columns.
+  const firstFull = rows[top.find((row) => filledOf(rows[row]).length > width / 2) ?? -1] ?? [];
   const columns = Array.from({ length: width }, (_, i) => {
-    // Under a merged cell, a second row of headings may say more.
-    const below = headerRow === undefined ? '' : (rows[headerRow + 1]?.[i] ?? '');
-    const isSplit = headings.length > 0 && headings.filter((cell) => cell.trim()).length < width;
-    const heading = (isSplit && kindOfHeading(below) ? below : (headings[i] ?? '')).trim();
+    const heading = (blocks[1]?.headings[i] ?? firstFull[i] ?? '').trim();
     const choice = choices.findLast((choice) => isColumn(choice, heading, i));
     if (choice) met.add(choice);
-    const isNamed = heading !== '' && (headerRow !== undefined || !/\d{4}|[，。]|.{20}/.test(heading));
-    return {
-      name: isNamed ? heading : String(i + 1),
-      heading,
-      treatment: choice?.treatment,
-      kind: kindOfHeading(heading),
-    };
+    const isNamed = heading !== '' && (firstHeader >= 0 || !/\d{4}|[，。]|.{20}/.test(heading));
+    return { name: isNamed ? heading : String(i + 1), treatment: choice?.treatment };
   });
   const isNarrowed = columns.some(({ treatment }) => treatment === 'read');
 
+  let current = { row: -1, meanings: [] as (Heading | undefined)[] };
   return (row, index) => {
     const cell = rows[row]![index]!;
-    const { name: column, heading, kind, treatment = isNarrowed ? 'keep' : 'read' } = columns[index]!;
-    const isBelowHeader = row > (headerRow ?? -1);
-    if (row === headerRow || (headerRow !== undefined && cell.trim() === heading))
-      return { column, scrutiny: 'label' };
-    if (isBelowHeader && treatment === 'keep') return { column, scrutiny: 'none' };
-    if (isBelowHeader && treatment !== 'read')
-      return { column, scrutiny: 'prose', known: namesIn(cell, treatment, true) };
+    const { name: column, treatment = isNarrowed ? 'keep' : 'read' } = columns[index]!;
+    const block = blocks[firstWhere(blocks, ({ headerRow }) => headerRow > row) - 1]!;
+    const heading = block.headings[index] ?? '';
+    if (current.row !== row) current = { row, meanings: meaningsInRow(rows, row) };
+    const own = current.meanings[index];
 
-    const isUnder = kind && headerRow !== undefined && isBelowHeader && kind[2].test(cell.normalize('NFKC'));
-    const type = isFormValue(rows[row]!, index)
-      ? kindOfHeading(rows[row]![index - 1]!)![0]
-      : isUnder && kind[0];
-    if (type && !NO_VALUE.test(nameKey(cell)))
-      return { column, scrutiny: 'prose', known: namesIn(cell, type, false) };
-    const isQuantity =
-      /^-?\d*\.\d+$/.test(cell) || (/^-?\d+$/.test(cell) && QUANTITY_HEADING.test(headingKey(heading)));
-    return { column, scrutiny: isQuantity ? 'search' : 'prose' };
+    if (row === block.headerRow || (heading && cell.trim() === heading))
+      // A form of one row looks like a header.
+      return { column, ...(own && readValue(cell, '', own)), scrutiny: 'label' };
+    if (row > firstHeader && treatment === 'keep') return { column, scrutiny: 'none' };
+    if (row > firstHeader && treatment !== 'read')
+      return { column, scrutiny: 'prose', known: namesIn(cell, treatment, true) };
+    return { column, ...readValue(cell, heading, own?.admits(cell) ? own : block.meanings[index]) };
   };
 }

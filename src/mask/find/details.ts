@@ -2,10 +2,11 @@ import { findPatterns } from '../../patterns/index.ts';
 import { toUtf16 } from '../../text/offsets.ts';
 import { shifted } from '../../text/ranges.ts';
 import type { Finding } from './finding.ts';
+import { plainForms } from './plain-forms.ts';
 
 const BORN_BEFORE =
-  /(?:生[于於]|出生(?:日期|时间|年月日?|年份)?|生日|born|birth|DOB)(?: on)?[是为為在]?[\s:：]{0,3}$/i;
-const BORN_AFTER = /^[\s,，]?(?:出生|生人|生(?![产產效活成长長态物猪鲜意命死育病]))/;
+  /(?:生于|出生(?:日期|时间|年月日?|年份)?|生日|born|birth|DOB)(?: on)?[是为在]?[\s:：]{0,3}$/i;
+const BORN_AFTER = /^[\s,，]?(?:出生|生人|生(?![产效活成长态物猪鲜意命死育病]))/;
 /** In a list of particulars, a date after the sex is the birth: 王芳，女，1990年3月7日，汉族. */
 const PARTICULARS_BEFORE = /[,，(（][男女][,，](?:\p{sc=Han}{1,4}族[,，])?$/u;
 /** Spellings that are dates only because of the word before them. */
@@ -30,7 +31,7 @@ function* blocksOf(text: string): Generator<{ block: string; index: number }> {
 }
 
 function patternsIn(text: string, index: number): Finding[] {
-  if (!/[\d０-９@＠.．年月元圆块币幣〇零一二三四五六七八九]|[A-Z]|微信|号/.test(text)) return [];
+  if (!/[\w０-９@＠.．年月元圆圓块塊币幣〇零一壹幺二三四五六七八九]|微信|[号號]/.test(text)) return [];
   return toUtf16(text, findPatterns(text, 'all')).map((match) => ({
     ...shifted(match, index),
     probability: 1,
@@ -63,23 +64,45 @@ export function findDetails(text: string): { byLine: Finding[]; joined: Finding[
 
 function isBirth(text: string, { start, end, type }: Finding): boolean {
   if (type !== 'DATE') return false;
-  const before = text.slice(Math.max(0, start - 16), start);
+  const before = plainForms(text.slice(Math.max(0, start - 24), start).replace(/[\r\n]/g, ''));
   return (
-    BORN_BEFORE.test(before) || PARTICULARS_BEFORE.test(before) || BORN_AFTER.test(text.slice(end, end + 4))
+    BORN_BEFORE.test(before) ||
+    PARTICULARS_BEFORE.test(before) ||
+    BORN_AFTER.test(plainForms(text.slice(end, end + 6).replace(/[\r\n]/g, '')))
   );
 }
 
-const NUMBER = '[\\dA-Za-z０-９Ａ-Ｚ×*＊甲乙丙丁附-]{1,9}';
-const PART =
-  '号楼|號樓|号院|号(?![线線文令])|號|弄|栋|棟|幢|单元|單元|室|座|层|層|楼|樓|房|组|組|排|巷|区|期|社|队|户|门|#';
-const LEVEL = `\\s?(?:[东西南北中]区|[东西南北第])?(?:${NUMBER}\\s?(?:${PART})|[一二三四五六七八九十]{1,3}(?:号楼|栋|幢|单元|组|区|期|巷|楼|层|号(?![线文令])))`;
-const HOUSE_NUMBER = new RegExp(
-  `(?:${LEVEL}){1,8}(?:\\s?[\\d-]{1,9}(?![\\d.年月日时元万个人%]))?|\\d{1,4}(?:-\\d{1,4}){1,3}(?![\\d年月日元万个%])`,
-  'y',
+const NUMBER = '[\\dA-Za-z×*甲乙丙丁附-]{1,9}';
+const CHINESE_NUMBER = '[一二三四五六七八九十]{1,3}';
+const BUILDING = '号楼|栋|幢|单元|室|座';
+const PART = `${BUILDING}|号院|号(?![线文令])|弄|层|楼|房(?![产屋])|组|排|巷|区|期|段|社|队|户|门|#`;
+const LEVEL = `(?:[东西南北中]区|[东西南北第])?(?:${NUMBER}(?:${PART})|${CHINESE_NUMBER}(?:号楼|栋|幢|单元|组|区|期|段|巷|楼|层|号(?![线文令])))`;
+const LEVELS = `(?:${LEVEL}){1,8}(?:[\\d-]{1,9}[A-Z]?(?![\\d.年月日时元万个人%]))?`;
+const HYPHENATED = '\\d{1,4}(?:-\\d{1,4}){1,3}(?![\\d年月日元万个%-])';
+/** A street or an estate, which the model may have missed. */
+const STREET =
+  '[^\\P{sc=Han}的在于和与及至到为是有了省市区县镇乡]{1,8}?(?:[路街道巷村里苑园城厦寓]|小区|胡同)';
+const HOUSE_NUMBERS: Record<string, RegExp> = {
+  LOC: new RegExp(`^(?:${LEVELS}|${HYPHENATED})`, 'u'),
+  // An estate or a tower is often taken for a firm.
+  ORG: new RegExp(`^(?:(?=${NUMBER}(?:${BUILDING}))${LEVELS}|(?=\\d\\d?-\\d\\d?-\\d{3})${HYPHENATED})`, 'u'),
+};
+const HOUSE_NUMBER_REACH = 60;
+const NUMBERED_STREET = new RegExp(
+  `(?<=[住址省市区县镇乡][:：于在]?)(?!址)${STREET}(?= ?(?:${LEVEL}))`,
+  'gu',
 );
 
-/** Where the house and room numbers end that start at `index`, if any do. */
-export function houseNumberEnd(text: string, index: number): number | undefined {
-  HOUSE_NUMBER.lastIndex = index;
-  return HOUSE_NUMBER.test(text) ? HOUSE_NUMBER.lastIndex : undefined;
+/** Streets and villages in an address, known by the numbers after them. */
+export function findStreets(text: string): Finding[] {
+  return Array.from(plainForms(text).matchAll(NUMBERED_STREET), ({ index: start, 0: { length } }) => {
+    return { start, end: start + length, type: 'LOC', probability: 0.5, source: 'rule' };
+  });
+}
+
+/** Where the house and room numbers end that follow a name of this type, if any do. They may be spaced or wrapped. */
+export function houseNumberEnd(text: string, index: number, type = ''): number | undefined {
+  const following = text.slice(index, index + HOUSE_NUMBER_REACH).split(/\t|\n\s*\n/)[0]!;
+  const length = HOUSE_NUMBERS[type]?.exec(plainForms(following.replace(/\s/g, '')))?.[0].length;
+  return length && index + [...following.matchAll(/\S/g)][length - 1]!.index + 1;
 }

@@ -1,3 +1,4 @@
+import { classicType } from '../../text/name-types.ts';
 import type { KnownName } from '../section.ts';
 
 /** Something in a section that may be masked. Findings may overlap. */
@@ -6,11 +7,21 @@ export interface Finding extends KnownName {
   /** In order of precedence, among findings of one length. */
   source: 'pattern' | 'known' | 'user' | 'rule' | 'model' | 'elsewhere';
   value?: string;
+  /** Set where its probability is not to be trusted, so that it is only a near miss. */
+  isDoubtful?: boolean;
 }
 
-/** A character is masked from this probability of lying in a name. Chosen on everyday/dev. */
-export const LIKELY = 0.1;
-/** A name is masked in every document from this probability. Below it, only where it was found. */
+/** A character is masked from these probabilities of lying in a person's name, or another. Chosen on everyday/dev. */
+const LIKELY = { person: 0.02, other: 0.2 };
+/** A name is masked in every document from this probability. */
 export const SURE = 0.75;
 /** Below this probability a guess is not even listed as a near miss. */
-export const FAINT = 0.005;
+export const FAINT = 0.002;
+
+export const isPerson = ({ type }: { type: string }): boolean => classicType(type) === 'PER';
+
+export const thresholdOf = (guess: { type: string }): number =>
+  isPerson(guess) ? LIKELY.person : LIKELY.other;
+
+export const isLikely = (guess: Pick<Finding, 'type' | 'probability' | 'isDoubtful'>): boolean =>
+  !guess.isDoubtful && guess.probability >= thresholdOf(guess);

@@ -5,7 +5,7 @@ import { toUtf16 } from '../../text/offsets.ts';
 import { shifted, touching } from '../../text/ranges.ts';
 import { splitSentences } from '../../text/sentences.ts';
 import type { Section } from '../section.ts';
-import { FAINT, type Finding, LIKELY } from './finding.ts';
+import { FAINT, type Finding, isLikely, thresholdOf } from './finding.ts';
 
 export interface Control {
   signal?: AbortSignal;
@@ -79,16 +79,27 @@ function findingsOf({ text, entities, probabilities = [] }: Text & Findings): Fi
     start,
     end,
     type,
-    probability: Math.max(confidence, LIKELY),
+    probability: Math.max(confidence, thresholdOf({ type })),
     source: source === 'model' ? 'model' : 'user',
   }));
   const offPath = toUtf16(text, probabilities).filter(
     (character) => !touching(names, character).some(({ type }) => type === character.type),
   );
-  const guesses = runsOf(text, offPath).map(guessOf);
-  return [...names, ...guesses.filter(({ start, end }) => /\p{L}/u.test(text.slice(start, end)))].map(
-    (finding) => (finding.source === 'model' ? trimmedToWords(text, finding) : finding),
+  return [...names, ...runsOf(text, offPath).map(guessOf)].flatMap((finding) =>
+    finding.source === 'model'
+      ? cutAtGaps(text, finding)
+          .filter(({ start, end }) => /\p{L}/u.test(text.slice(start, end)))
+          .map((part) => trimmedToWords(text, part))
+      : finding,
   );
+}
+
+/** The model does not see blanks. Wide ones part two words, though a signature spaces out the characters of one. */
+function cutAtGaps(text: string, finding: Finding): Finding[] {
+  const gap = /(?<=\S\S)(?:\t|[ \u3000]{2})[\t \u3000]*(?=\S\S)/.exec(text.slice(finding.start, finding.end));
+  if (!gap) return [finding];
+  const end = finding.start + gap.index;
+  return [{ ...finding, end }, ...cutAtGaps(text, { ...finding, start: end + gap[0].length })];
 }
 
 /** Neighbours of one type, which are all likely or all not. */
@@ -100,7 +111,7 @@ function runsOf(text: string, characters: readonly TypeProbability[]): TypeProba
     const run = open.get(character.type);
     const last = run?.at(-1);
     const isNext = last && character.start - last.end <= 4 && !text.slice(last.end, character.start).trim();
-    if (isNext && last.probability >= LIKELY === character.probability >= LIKELY) run!.push(character);
+    if (isNext && isLikely(last) === isLikely(character)) run!.push(character);
     else open.set(character.type, runs[runs.push([character]) - 1]!);
   }
   return runs;
@@ -109,7 +120,7 @@ function runsOf(text: string, characters: readonly TypeProbability[]): TypeProba
 /** A likely run goes whole. Of an unlikely one, the part around its peak is the near miss. */
 function guessOf(run: TypeProbability[]): Finding {
   const peak = run.reduce((most, { probability }) => Math.max(most, probability), 0);
-  const core = peak >= LIKELY ? run : run.filter(({ probability }) => probability >= peak / 3);
+  const core = isLikely(run[0]!) ? run : run.filter(({ probability }) => probability >= peak / 3);
   const probability = core.reduce((least, { probability }) => Math.min(least, probability), 1);
   return { start: core[0]!.start, end: core.at(-1)!.end, type: core[0]!.type, probability, source: 'model' };
 }

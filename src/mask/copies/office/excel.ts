@@ -115,7 +115,8 @@ export function editCells(
     }
     const string = cell.attributes.t === 's' ? copyOf(stored) : stored;
     editString(string, edit, section, done);
-    if (plainTextOf(string) !== text) changes.set(text, plainTextOf(string));
+    // A table's column must bear the name that its heading has.
+    if (plainTextOf(string) !== text || section.scrutiny === 'label') changes.set(text, plainTextOf(string));
     if (cell.attributes.t !== 's') return;
     const xml = formatElement(string);
     if (!newStrings.has(xml)) newStrings.set(xml, { index: newStrings.size, string });
@@ -129,12 +130,13 @@ export function editCells(
     )?.target;
     const data = childOf(rootOf(parts, path), 'sheetData');
     let line = 0;
-    const rows = (data ? childrenOf(data, 'row') : []).map((row) => {
+    const rows = (data ? childrenOf(data, 'row') : []).flatMap((row) => {
+      const gap = Number(row.attributes.r) > line + 1 ? [{ line: line + 1, cells: [] as XmlElement[] }] : [];
       line = Number(row.attributes.r ?? line + 1);
       const cells: XmlElement[] = []; // [columns], with holes
       for (const cell of childrenOf(row, 'c'))
         cells[cell.attributes.r ? columnOf(cell.attributes.r) : cells.length] = cell;
-      return { line, cells };
+      return [...gap, { line, cells }];
     });
     const texts = rows.map(({ cells }) => cells.map(textOfCell));
     const read = tableReader(texts, options.choices, options.columnsMet);

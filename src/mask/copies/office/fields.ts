@@ -1,8 +1,8 @@
 import { looksLikeName } from '../../find/people.ts';
 import { type Edit, edited, type Scrutiny, type SectionKind } from '../../section.ts';
+import { percentDecoded } from '../escapes.ts';
 import { editString } from './excel.ts';
 import { renameInFormula, type Renaming } from './formulas.ts';
-import { percentDecoded } from './package.ts';
 import { editRuns, Run } from './runs.ts';
 import { childrenOf, descendantsOf, localOf, textOf, walk, type XmlElement } from './xml.ts';
 
@@ -10,7 +10,7 @@ import { childrenOf, descendantsOf, localOf, textOf, walk, type XmlElement } fro
 
 /** Namespaces, fonts and the like, which must stay as they are: 微软雅黑 is not about Microsoft. */
 const MACHINERY =
-  /@(xmlns|xmlns:.*|uri|Type|ContentType|Ignorable|Requires|typeface|style|font|PartName)$|^(rFonts|font|altName|rFont|sym|mathFont|lsdException|compatSetting|Default)@|^(align|posOffset|created|modified|lastPrinted)$|^Relationship@Target$/;
+  /@(xmlns|xmlns:.*|uri|Type|ContentType|Ignorable|Requires|typeface|style|font|PartName)$|^(rFonts|font|altName|rFont|sym|mathFont|lsdException|compatSetting|Default)@|^(align|posOffset|created|modified|lastPrinted|formatCode|sqref|language)$|^Relationship@Target$/;
 const AUTHOR = /@(author|userName|refreshedBy)$|^person@displayName$|^(creator|lastModifiedBy|author)$/;
 const FORMULA =
   /^(f|formula[12]?|definedName|(calculatedColumn|totalsRow)Formula|Fmla\w+)$|^hyperlink@location$|@fmla(Link|Range)$|^definedName@refersTo$/;
@@ -19,6 +19,10 @@ const IDENTIFIER = /^(definedName|table)@(name|displayName)$/;
 /** What people type, which is read even if it is one Latin word or a number. */
 const TYPED =
   /@(descr|title|alt|tooltip|display|displayText|string|caption|prompt|promptTitle|error|errorTitle|comment|text)$|^(docVar|alias|tag|default|listEntry|listItem|tblCaption|tblDescription|filter|customFilter)@(val|value)$|^(s|n)@v$/;
+/** Where a workbook's data came from, often with a user's name and password. */
+const SOURCE = /^dbPr@connection$|^webPr@url$|@(sourceFile|odcFile)$/;
+/** The text that people write. In other elements, plain Latin words are settings: False, Center. */
+const WRITTEN = /^(t|v|text|title|subject|keywords|description|category)$/;
 const LABEL = /^(docPr|cNvPr|bookmarkStart)@name$|@(instr|anchor|href)$|^tableColumn@(name|totalsRowLabel)$/;
 /** The codes in a printed sheet's header, such as &C, &12 and &"宋体,常规". */
 export const HEADER_CODE = /(&(?:"[^"]*"|K[\dA-F]{6}|\d{1,2}|.))/;
@@ -83,11 +87,14 @@ export function fieldEditor(
     if (SHEET.test(field)) return rename.sheet(text);
     if (IDENTIFIER.test(field)) return rename.identifier(text);
     if (LABEL.test(field)) return editText(text, 'other', 'label');
-    if (/^-?\d*\.\d+$/.test(text)) return text;
-    if (/^\d+$/.test(text) && !field.includes('@') && !isProperty) return editText(text, 'other', 'search');
-    if (TYPED.test(field) || !field.includes('@'))
+    if (SOURCE.test(field)) return editWhole(text, 'link', 'URL');
+    const isAttribute = field.includes('@');
+    if (/^-?\d*\.\d+$/.test(text) || (!isAttribute && /^-?\d{1,6}$/.test(text))) return text;
+    if (/^\d+$/.test(text) && !isAttribute && !isProperty) return editText(text, 'other', 'search');
+    const isSetting = /^[\w.:#{}/+=%$-]*$/.test(text);
+    if (isAttribute ? TYPED.test(field) : WRITTEN.test(field) || /[^\s -?A-~]/.test(text))
       return editText(text, isProperty ? 'property' : 'other', 'prose');
-    return /^[\w.:#{}/+=%$-]*$/.test(text) ? text : editText(text, 'other', 'search');
+    return isSetting ? text : editText(text, 'other', 'search');
   }
 
   function editHeader(element: XmlElement): void {

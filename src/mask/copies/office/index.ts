@@ -1,5 +1,6 @@
+import { kindOfPackage } from '../../../formats/read/documents/office.ts';
 import { openWorkbook } from '../../../formats/read/table/xlsx.ts';
-import { openZip } from '../../../formats/read/zip.ts';
+import { damagedPackage, openZip } from '../../../formats/read/zip.ts';
 import { problems } from '../../problems.ts';
 import type { CopyOptions, Rewrite } from '../format.ts';
 import type { ColumnChoice } from '../table.ts';
@@ -14,17 +15,17 @@ import type { XmlElement } from './xml.ts';
 export function officeRewrite(bytes: Uint8Array, file: string, options: CopyOptions): Rewrite {
   return async (edit) => {
     const zip = await openZip(bytes, file);
+    const kind = kindOfPackage(zip);
     const parts = await readParts(zip);
     const mainPath = mainPathOf(parts);
     const main = rootOf(parts, mainPath);
-    if (main?.local !== 'document' && main?.local !== 'workbook')
-      throw problems.error('notOffice', {}, { file });
+    if (!main) throw damagedPackage(file, 'it has no main part');
     const unchecked = removeUnchecked(parts, options.keepUnchecked ?? false);
 
     const done = new Set<XmlElement>();
     const columnsMet = new Set<ColumnChoice>();
     let cellChanges = new Map<string, string>();
-    if (main.local === 'workbook') {
+    if (kind === 'xlsx') {
       const { shownNumber } = await openWorkbook(zip);
       cellChanges = editCells(parts, mainPath!, edit, {
         choices: options.columns,
@@ -35,8 +36,8 @@ export function officeRewrite(bytes: Uint8Array, file: string, options: CopyOpti
     } else {
       const others = [...xmlParts(parts)].map(([, root]) => root).filter((root) => root !== main);
       for (const root of [main, ...others]) {
-        const kind = WORD_STORIES.get(root.local);
-        if (kind) editStory(root, kind, edit, done);
+        const story = WORD_STORIES.get(root.local);
+        if (story) editStory(root, story, edit, done);
       }
     }
     const editFields = fieldEditor(edit, done, cellChanges);

@@ -1,6 +1,7 @@
 import { strFromU8, strToU8, zipSync } from 'fflate';
 import { messageOf } from '../../../errors.ts';
 import { damagedPackage, type Zip } from '../../../formats/read/zip.ts';
+import { percentDecoded } from '../escapes.ts';
 import { childrenOf, formatXml, parseXml, type XmlElement } from './xml.ts';
 
 /** A Word or Excel file's parts by path: the root element of each one in XML, and the bytes of the others. */
@@ -20,7 +21,7 @@ export async function readParts(zip: Zip): Promise<Parts> {
   const parts: Parts = new Map();
   for (const path of zip.paths) {
     const content = await zip.bytes(path);
-    const isXml = /\.(xml|rels|vml)$/i.test(path) && !/^customXml\/item/i.test(path);
+    const isXml = /\.(xml|rels|vml|psmdcp)$/i.test(path) && !/^customXml\/item/i.test(path);
     try {
       // Excel leaves the line breaks in a form control's text unclosed.
       const xml =
@@ -69,12 +70,6 @@ export function relationshipsOf(parts: Parts, path: string): Relationship[] {
       [...parts.keys()].find((known) => known.toLowerCase() === spellings[1]!.toLowerCase());
     return { element, type, target: target ?? written };
   });
-}
-
-export function percentDecoded(text: string): string {
-  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) =>
-    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split('%'), (hex) => parseInt(hex, 16))),
-  );
 }
 
 /** The document of a Word file, or the workbook of an Excel file. */

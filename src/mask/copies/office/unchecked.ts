@@ -17,9 +17,18 @@ const HIDDEN_DATA =
   /^(thumbnail|(extended|custom)-?properties|customXml|people|printerSettings|calcChain|revisionHeaders|usernames|origin|font|customProperty|webextension\w*|classificationlabels|recipientData|mailMergeSource|attachedTemplate)$/i;
 /** A pivot table keeps a copy of its source, with no headings to tell what is in it. Its cells stay. */
 const PIVOT_DATA = /^(pivotTable|pivotCacheDefinition|slicer|slicerCache|timeline|timelineCache)$/;
-/** Elements that hold encoded data, or tell where the file was saved. */
-const HIDDEN_ELEMENTS = new Set(['binData', 'fldData', 'absPath', 'mailMerge', 'dataBinding', 'pivotSource']);
-const HIDDEN_ATTRIBUTES = new Set(['gfxdata', 'initials', 'userId', 'equationxml']);
+/** Elements that hold encoded data or the cells of a linked workbook, or tell where the file was saved. */
+const HIDDEN_ELEMENTS = new Set([
+  'binData',
+  'fldData',
+  'absPath',
+  'mailMerge',
+  'dataBinding',
+  'pivotSource',
+  'mentions',
+  'sheetDataSet',
+]);
+const HIDDEN_ATTRIBUTES = new Set(['gfxdata', 'initials', 'userId', 'equationxml', 'fullDate']);
 /** Lists that may not be empty, and wrappers that mean nothing without the part that they lead to. */
 const WRAPPERS = new Set([
   'ext',
@@ -40,7 +49,7 @@ function uncheckedKindOf(parts: Parts, { type, target }: Relationship): keyof Un
   if (target === undefined || !parts.has(target)) return undefined;
   if (PIVOT_DATA.test(type)) return 'pivotTables';
   if (type === 'image' || type === 'hdphoto' || rootOf(parts, target)?.local === 'ink') return 'pictures';
-  return type === 'aFChunk' || !rootOf(parts, target) ? 'files' : undefined;
+  return type === 'aFChunk' || type === 'control' || !rootOf(parts, target) ? 'files' : undefined;
 }
 
 /** Takes out of a package its hidden data and, unless they are kept, the parts that cannot be searched. */

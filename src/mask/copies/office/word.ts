@@ -1,3 +1,4 @@
+import { shifted } from '../../../text/ranges.ts';
 import type { Edit, KnownName, Section, SectionKind } from '../../section.ts';
 import { tableReader } from '../table.ts';
 import { editRuns, Run } from './runs.ts';
@@ -164,11 +165,7 @@ function namesInTable(table: Paragraph[][][], starts: ReadonlyMap<Paragraph, num
       )
         return [];
       const start = starts.get(paragraph)!;
-      return (read(row, column).known ?? []).map((name) => ({
-        ...name,
-        start: start + name.start,
-        end: start + name.end,
-      }));
+      return (read(row, column).known ?? []).map((name) => shifted(name, start));
     }),
   );
 }
