@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { tagPassages } from '../document/pipeline.ts';
 import { optionsForModel, pairSources, readPassages, spansOfLabels } from '../formats/read/index.ts';
-import { type Score, Scorer, type Scores } from '../scoring/score.ts';
-import { foreignTypes, mappingNotice, mapTypes, parseTypeMap, typeMapFor } from '../scoring/type-map.ts';
+import type { Score, Scores } from '../scoring/score.ts';
+import { Tally } from '../scoring/tally.ts';
+import { foreignTypes, mappingNotice, parseTypeMap, typeMapFor } from '../scoring/type-map.ts';
 import { labelledPaths, nameOf, sourceOf, totalBytes } from './input.ts';
 import { type InputFlags, printNotice, readOptionsOf, withInputOptions } from './passages.ts';
 import { readSettings, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
@@ -29,47 +30,39 @@ async function evaluate(paths: string[], options: Options): Promise<void> {
   const total = await totalBytes(files);
   const givenTypes =
     options.types === undefined ? undefined : parseTypeMap(await readSettings(options.types), options.types);
-  const scorer = new Scorer();
-  const seenTypes = { gold: new Set<string>(), predicted: new Set<string>() };
-  let types = givenTypes;
+  const tally = new Tally();
 
   const modelTypes = await withTagging(options, files, async ({ engine, tagger, options: tagging }) => {
     const reading = readOptionsOf({ ...options, ...optionsForModel(engine.model), labels: 'required' });
     await withProgress(total, async (onBytes) => {
       async function* withoutReview() {
-        for (const source of await pairSources(
-          files.map((path) => sourceOf(path, onBytes)),
-          options.encoding,
-        )) {
+        const sources = files.map((path) => sourceOf(path, onBytes));
+        // Pairing reads each file's start, and a pipe cannot be read twice.
+        for (const source of total === undefined ? sources : await pairSources(sources, options.encoding)) {
           for await (const batch of readPassages(source, reading, printNotice)) {
             yield batch.map((passage) => ({ ...passage, corrections: undefined, checked: undefined }));
           }
         }
       }
-      for await (const batch of tagPassages(tagger, withoutReview(), tagging)) {
-        for (const { labels, entities } of batch) {
-          for (const { type } of spansOfLabels(labels)) seenTypes.gold.add(type);
-          for (const { type } of entities) seenTypes.predicted.add(type);
-        }
-        types = givenTypes ?? typeMapFor([...seenTypes.gold], [...engine.info.types, ...seenTypes.predicted]);
-        for (const { labels, entities } of batch)
-          scorer.add(mapTypes(spansOfLabels(labels), types), mapTypes(entities, types));
-      }
+      for await (const batch of tagPassages(tagger, withoutReview(), tagging))
+        for (const { labels, entities } of batch) tally.add(spansOfLabels(labels), entities);
     });
     return engine.info.types;
   });
 
-  const scores = scorer.scores();
+  const goldTypes = [...tally.goldTypes];
+  const types = givenTypes ?? typeMapFor(goldTypes, [...modelTypes, ...tally.predictedTypes]);
+  const scores = tally.scores(types);
   if (scores.gold === 0) {
     const name = paths.map(nameOf).join(', ');
     throw new Error(
       `${name} has no labelled spans${givenTypes ? ` of a type that ${options.types} lists` : ''}`,
     );
   }
-  const unlisted = [...seenTypes.gold].filter((type) => givenTypes && !givenTypes.has(type)).sort();
+  const unlisted = goldTypes.filter((type) => givenTypes && !givenTypes.has(type)).sort();
   if (unlisted.length > 0)
     warn(`Counted as no entity, since ${options.types} lacks them: ${unlisted.join(', ')}`);
-  const mapping = !givenTypes && mappingNotice([...seenTypes.gold, ...seenTypes.predicted], types);
+  const mapping = !givenTypes && mappingNotice([...goldTypes, ...tally.predictedTypes], types);
   if (mapping) printNotice(mapping);
   const foreign = foreignTypes(scores, modelTypes, types);
   if (foreign.length > 0) {

@@ -27,12 +27,12 @@ export class Scorer {
   private readonly boundaries = noCounts();
   private readonly types = new Map<string, Counts>();
 
-  add(gold: readonly Span[], predicted: readonly Span[]): void {
+  add(gold: readonly Span[], predicted: readonly Span[], times = 1): void {
     const place = (span: Span) => `${span.start} ${span.end}`;
     const placeAndType = (span: Span) => `${place(span)} ${span.type}`;
-    count(gold, predicted, place, () => this.boundaries);
-    count(gold, predicted, placeAndType, () => this.all);
-    count(gold, predicted, placeAndType, ({ type }) => {
+    count(gold, predicted, times, place, () => this.boundaries);
+    count(gold, predicted, times, placeAndType, () => this.all);
+    count(gold, predicted, times, placeAndType, ({ type }) => {
       if (!this.types.has(type)) this.types.set(type, noCounts());
       return this.types.get(type)!;
     });
@@ -62,15 +62,16 @@ function noCounts(): Counts {
 function count(
   gold: readonly Span[],
   predicted: readonly Span[],
+  times: number,
   keyOf: (span: Span) => string,
   countsOf: (span: Span) => Counts,
 ): void {
   const byKey = (spans: readonly Span[]) => new Map(spans.map((span) => [keyOf(span), span]));
   const expected = byKey(gold);
-  for (const span of expected.values()) countsOf(span).gold++;
+  for (const span of expected.values()) countsOf(span).gold += times;
   for (const [key, span] of byKey(predicted)) {
-    countsOf(span).predicted++;
-    if (expected.has(key)) countsOf(span).correct++;
+    countsOf(span).predicted += times;
+    if (expected.has(key)) countsOf(span).correct += times;
   }
 }
 

@@ -51,7 +51,10 @@ export function typeMapFor(
   const dropsOthers = arePartsOfSpeech(renamed) && !arePartsOfSpeech(kept);
   const map = new Map(kept.map((type) => [type, type]));
   for (const type of renamed) {
-    const target = spellingAmong(kept, type) ?? (dropsOthers ? classicType(type) : type);
+    // Among names, NR, NS and NT are MSRA's, and not the Penn Treebank's parts of speech.
+    const meant =
+      /^N[RST]$/.test(type) && !kept.includes(type) && !arePartsOfSpeech(renamed) ? type.toLowerCase() : type;
+    const target = spellingAmong(kept, meant) ?? (dropsOthers ? classicType(type) : type);
     if (target) map.set(type, target);
   }
   return renamed.every((type) => map.get(type) === type) ? undefined : map;

@@ -7,7 +7,9 @@ const SPELLINGS: [type: string, spellings: RegExp][] = [
 
 /** PER for `nr` or 人名, and so on. In capitals, NR and NT are the Penn Treebank's proper nouns and times. */
 export function classicType(type: string): string | undefined {
-  return /^N[RST]$/.test(type) ? undefined : SPELLINGS.find(([, spellings]) => spellings.test(type))?.[0];
+  if (/^N[RST]$/.test(type)) return undefined;
+  const named = type.replace(/\.NAM$/, ''); // Weibo's corpus marks names apart from common nouns
+  return SPELLINGS.find(([, spellings]) => spellings.test(named))?.[0];
 }
 
 /** The one of `types` that is this type, however it is spelled. */
