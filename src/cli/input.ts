@@ -78,15 +78,8 @@ async function filesAt(path: string, encoding?: string): Promise<string[]> {
 
   for (const name of partnerNames(basename(path)).filter((name) => names.includes(name))) {
     const pair = [path, join(folder, name)];
-    if (
-      (
-        await pairSources(
-          pair.map((path) => sourceOf(path)),
-          encoding,
-        )
-      ).length === 1
-    )
-      return pair;
+    const sources = pair.map((path) => sourceOf(path));
+    if ((await pairSources(sources, encoding)).length === 1) return pair;
   }
   return [path];
 }

@@ -31,6 +31,7 @@ export function withInputOptions(command: Command): Command {
       '--column <name|number>',
       "a table's column of text, or a JSON key; repeat it for several",
     ).argParser((column, earlier: string[] = []) => [...earlier, column]),
+    new Option('--label-column <name|number>', 'the column or JSON key of the labels, if there are several'),
     new Option('--sheet <name|number>', "a workbook's sheet"),
     new Option('--header <row>', 'the row that heads a table, or 0 for none').argParser(parseRow),
     new Option('--offsets <unit>', 'how spans that do not quote their text count it').choices(OFFSETS),
@@ -55,34 +56,8 @@ function parseRow(text: string): number {
   throw new InvalidArgumentError("Expected a row's number, or 0.");
 }
 
-export function readOptionsOf(flags: InputFlags): ReadOptions {
-  const {
-    input,
-    column,
-    encoding,
-    sheet,
-    header,
-    offsets,
-    keepLines,
-    keepHidden,
-    labels,
-    tokenSeparator,
-    wholeNames,
-  } = flags;
-  const columns = column === undefined ? undefined : [column].flat();
-  return {
-    format: input,
-    columns,
-    encoding,
-    sheet,
-    header,
-    offsets,
-    keepLines,
-    keepHidden,
-    labels,
-    tokenSeparator,
-    wholeNames,
-  };
+export function readOptionsOf({ input, column, ...sameNames }: InputFlags): ReadOptions {
+  return { ...sameNames, format: input, columns: column === undefined ? undefined : [column].flat() };
 }
 
 /** Prints one of the reader's notices, with the flag that takes it back. */

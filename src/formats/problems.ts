@@ -1,5 +1,5 @@
 import { defineProblems, type Wordings } from '../errors.ts';
-import { numbered, quote, quoteAll } from './quote.ts';
+import { numbered, numberedColumns, quote, quoteAll } from './quote.ts';
 
 const counted = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
@@ -42,7 +42,12 @@ export type OffsetConvention = keyof typeof OFFSET_NAMES;
 type Format = { format: keyof typeof FORMAT_NAMES };
 type Found = { found: string };
 type Count = { count: number };
-type Columns = { headings: string[]; sheets?: string[] };
+export interface Columns {
+  headings: string[];
+  /** Each column's first cell below the header that holds anything. */
+  examples: string[];
+  sheets?: string[];
+}
 
 export const FILE_WORDINGS = {
   // Bytes
@@ -71,7 +76,8 @@ export const FILE_WORDINGS = {
   otherSpreadsheet: () => 'this format cannot be read. Open it in Excel or WPS, and save it as .xlsx or CSV',
   archive: () => 'this is an archive. Unpack it, and open the files inside',
   dataset: ({ kind }: { kind: string }) =>
-    `this is ${kind} data, which cannot be read. Save it as JSON lines, with to_json() in pandas or Hugging Face Datasets`,
+    `this is ${kind} data, which cannot be read. Save it as JSON lines, as to_json() does in pandas and Hugging Face Datasets`,
+  docBin: () => "this is spaCy's binary format, which cannot be read. Save each Doc's to_json() on a line",
   damaged: ({ kind, cause }: { kind: string; cause: string }) =>
     `this is not a readable ${kind} file (${cause})`,
   readAs: ({ format }: Format) => `read as ${FORMAT_NAMES[format]}`,
@@ -87,13 +93,15 @@ export const FILE_WORDINGS = {
   looksWrapped: () => 'the lines look wrapped, so a name may be cut in two',
   lookAlikes: ({ count, from, to }: Count & { from: string; to: string }) =>
     `mended ${counted(count, 'look-alike character')}, such as ${from} for ${to}`,
+  unknownGlyphs: ({ count }: Count) =>
+    `its fonts give no character for ${counted(count, 'glyph')}, so names may be missed. Run OCR on it to read them`,
   xfaForm: () => 'this is an XFA form, whose answers cannot be read. Print it to PDF, and open that',
 
   // Tables
-  chooseColumn: ({ headings }: Columns) =>
-    `there are several columns, and any could be the text: ${numbered(headings)}`,
-  noSuchColumn: ({ column, count, headings }: Columns & Count & { column: string }) =>
-    `there are ${count || 'no'} columns called ${quote(column)}. The columns are ${numbered(headings)}`,
+  chooseColumn: (columns: Columns) =>
+    `there are several columns, and any could be the text: ${numberedColumns(columns)}`,
+  noSuchColumn: ({ column, count, ...columns }: Columns & Count & { column: string }) =>
+    `there are ${count || 'no'} columns called ${quote(column)}. The columns are ${numberedColumns(columns)}`,
   noSuchSheet: ({ sheet, sheets }: { sheet: string; sheets: string[] }) =>
     `there is no sheet called ${quote(sheet)}. The sheets are ${numbered(sheets)}`,
   noSuchHeader: ({ row }: { row: number }) => `row ${row} is empty or too far down to be the header`,
@@ -101,7 +109,7 @@ export const FILE_WORDINGS = {
     `read the sheet ${quote(sheet)}, out of ${quoteAll(sheets)}`,
   readColumn: ({ heading, headings }: Columns & { heading: string }) =>
     `read the column ${quote(heading)}, out of ${headings.length}`,
-  header: ({ row, headings }: Columns & { row: number }) =>
+  header: ({ row, headings }: { row: number; headings: string[] }) =>
     `passed over row ${row} as the header: ${quoteAll(headings)}`,
   noHeader: ({ row, found }: Found & { row: number }) =>
     `found no header, so row ${row} (${quote(found)}) is read as data`,
@@ -155,6 +163,11 @@ export const FILE_WORDINGS = {
     `the span ${start}..${end} covers ${quote(found)}, not ${quote(name)}, and no way of counting fits all the record's spans`,
   nameNotInText: ({ name }: { name: string }) => `the name ${quote(name)} is not in its text`,
   readKey: ({ key }: { key: string }) => `read the text from ${quote(key)}`,
+  readLabelColumn: ({ column, others }: { column: string; others: string[] }) =>
+    `took the labels from column ${quote(column)}, and passed over those in ${quoteAll(others)}`,
+  noLabelsIn: ({ column }: { column: string }) => `there are no labels under ${quote(column)}`,
+  earlierAnnotations: ({ count }: Count) =>
+    `took the latest of several annotations in ${counted(count, 'task')}, the first of them here`,
   severalLabelKeys: ({ keys }: { keys: string[] }) => `took the spans of all of ${quoteAll(keys)}`,
   offsets: ({ convention }: { convention: OffsetConvention }) =>
     `the spans fit their text only as ${OFFSET_NAMES[convention]}, and are read so`,

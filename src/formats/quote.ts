@@ -9,7 +9,12 @@ export function quoteAll(texts: readonly string[]): string {
   return texts.slice(0, MAX_LISTED).map(quote).join(', ') + (texts.length > MAX_LISTED ? ', …' : '');
 }
 
+/** Blank ones keep their number, and are not listed. */
 export function numbered(texts: readonly string[]): string {
-  const items = texts.slice(0, MAX_LISTED).map((text, i) => `${i + 1} ${quote(text)}`);
-  return items.join(', ') + (texts.length > MAX_LISTED ? ', …' : '');
+  const items = texts.flatMap((text, i) => (text ? `${i + 1} ${quote(text)}` : []));
+  return items.slice(0, MAX_LISTED).join(', ') + (items.length > MAX_LISTED ? ', …' : '');
+}
+
+export function numberedColumns({ headings, examples }: Record<'headings' | 'examples', string[]>): string {
+  return numbered(headings.map((heading, i) => heading || examples[i]!));
 }

@@ -26,6 +26,7 @@ const READ_OPTIONS: Record<keyof ReadOptions, Rule> = {
   format: oneOf(reader.INPUT_FORMATS),
   encoding: STRING,
   columns: arrayOf(STRING[0], 'strings'),
+  labelColumn: STRING,
   sheet: STRING,
   header: NUMBER,
   offsets: oneOf(reader.OFFSETS),

@@ -1,9 +1,18 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { writeModel } from '../../src/model/file.ts';
+import { readModel, writeModel } from '../../src/model/file.ts';
+import { infoOf } from '../../src/model/info.ts';
 import { scratchFolder, zhuanming } from '../support/cli.ts';
-import { LABELLED_FILES, pathOf, REFUSED_FILES, TEXT_FILES, UNLABELLED_FILES } from '../support/files.ts';
+import {
+  contentsOf,
+  LABELLED_FILES,
+  pathOf,
+  REFUSED_FILES,
+  TEXT_FILES,
+  UNLABELLED_FILES,
+} from '../support/files.ts';
+import { FIXTURES } from '../support/import.ts';
 import { lookupModel } from '../support/lookup-model.ts';
 
 /** Runs in the folder of samples, with a model that finds 王芳 and 昆明. */
@@ -82,4 +91,66 @@ it('keeps the number in a dictionary name, and refuses a dictionary without type
     status: 1,
     stderr: expect.stringMatching(/"Li Ming" has no type/),
   });
+});
+
+/** A folder with a copy of every labelled file. */
+function labelledFolder() {
+  const folder = scratchFolder();
+  for (const [names] of LABELLED_FILES)
+    for (const [name, bytes] of Object.entries(contentsOf(names))) writeFileSync(join(folder, name), bytes);
+  return folder;
+}
+
+it('trains on each kind of labelled file, with nr and PER as one type', async () => {
+  const [base, output] = ['base', 'out'].map((name) => join(scratchFolder(), `${name}.safetensors`));
+  writeFileSync(base, writeModel(lookupModel({ 王: 'B-PER' })));
+  const args = ['train', labelledFolder(), '-o', output, '--epochs', '1', '--backend', 'wasm'];
+  const { status, stderr } = await zhuanming([...args, '--from', base]);
+  expect([status, stderr]).toEqual([0, expect.stringContaining('nr → PER')]);
+  for (const [, , , notice = /^/] of LABELLED_FILES) expect(stderr).toMatch(notice);
+  expect(infoOf(readModel(readFileSync(output))).types.toSorted()).toEqual(['LOC', 'ORG', 'PER']);
+});
+
+it('ranks the settings of a checkpoint on each kind of labelled file', async () => {
+  const args = ['-o', join(scratchFolder(), 'out.safetensors'), '--labelled', labelledFolder()];
+  const { stdout, stderr } = await zhuanming(['convert', `${FIXTURES}/torch-state`, ...args]);
+  expect(stdout).toMatch(/flags added:\n +[5-9]\d\.\d /);
+  for (const [, , , notice = /^/] of LABELLED_FILES) expect(stderr).toMatch(notice);
+});
+
+it.each([
+  ['train', 'sentiment.tsv'],
+  ['convert', resolve(FIXTURES, 'torch-state'), '--labelled', 'sentiment.tsv'],
+])('writes no model when %s is given a file without labels', async (...args) => {
+  const output = join(scratchFolder(), 'out.safetensors');
+  const { status, stderr } = await zhuanming([...args, '-o', output], { cwd: pathOf('') });
+  expect([status, stderr, existsSync(output)]).toEqual([1, expect.stringMatching(/no labels/), false]);
+});
+
+it('reads each kind of dictionary', async () => {
+  const path = join(scratchFolder(), 'a.txt');
+  writeFileSync(path, '蓝湖的name是type');
+  for (const [name, names] of [
+    ['dict3.csv', ['蓝湖 ORG']],
+    ['lac-dict.txt', ['蓝湖 ORG']],
+    ['header-dict.csv', []],
+  ]) {
+    const [{ entities }] = recordsOf(await run('tag', path, '--dictionary', name));
+    expect(entities.map(({ text, type }) => `${text} ${type}`)).toEqual(names);
+  }
+});
+
+it('maps the types of a long file by all of them, and not by those that come first', async () => {
+  const path = join(scratchFolder(), 'a.txt');
+  writeFileSync(path, `${'王芳/nr 昨天/t\n'.repeat(8000)}去/v 了/u 昆明/ns`);
+  expect(JSON.parse((await run('eval', path, '--json')).stdout)).toMatchObject({ gold: 8001, f1: 1 });
+});
+
+it.each([
+  ["MSRA's capitals", '王 B-NR\n芳 E-NR\n昆 B-NS\n明 E-NS'],
+  ["Weibo's suffix", '王 B-PER.NAM\n芳 I-PER.NAM\n昆 B-GPE.NAM\n明 I-GPE.NAM'],
+])('matches types with %s', async (_, content) => {
+  const path = join(scratchFolder(), 'a.txt');
+  writeFileSync(path, content);
+  expect(JSON.parse((await run('eval', path, '--json')).stdout)).toMatchObject({ gold: 2, f1: 1 });
 });

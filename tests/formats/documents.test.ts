@@ -1,7 +1,9 @@
 import { strToU8, zipSync } from 'fflate';
 import { readFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { paragraphsOf } from '../../src/formats/read/documents/pdf-layout.ts';
+import { lineOfRuns } from '../../src/formats/read/documents/pdf-lines.ts';
 import { read, sourceOf } from '../support/files.ts';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/documents/${name}`, import.meta.url));
@@ -55,6 +57,8 @@ it.each([
   ['old.wps', OLE, /save it as .docx/],
   ['old.xls', OLE, /save it as .xlsx or CSV/],
   ['files.zip', zipSync({ 'a.txt': strToU8('甲') }), /Unpack it/],
+  ['train.pkl', Buffer.from('80049505', 'hex'), /pickled data.*JSON lines/],
+  ['train.spacy', Buffer.from('789c', 'hex'), /spaCy's binary format.*to_json/],
   ['train.parquet', strToU8('PAR1\x15\x04'), /Parquet data.*JSON lines/],
 ])('says what to do with %s', async (name, bytes, advice) => {
   await expect(extractText(bytes, name)).rejects.toThrow(advice);
@@ -154,4 +158,22 @@ it("joins a PDF's lines across pages, but not its headings, lists or running hea
     '二、考察的第二站是南京市',
     '- 2 -',
   ]);
+});
+
+it('puts a line in reading order, where LibreOffice drew it font by font', () => {
+  const run = (text, left, width) => ({ text, page: 1, left, right: left + width, baseline: 0, size: 10 });
+  const runs = [
+    run('“', 30, 5),
+    run('她说： 我们在', 0, 65),
+    run('年到', 89, 20),
+    run('2031', 67, 20),
+    run('昆明', 119, 20),
+  ];
+  expect(lineOfRuns(runs)).toMatchObject({ text: '她说：“我们在2031年到 昆明', left: 0, right: 139 });
+});
+
+it('refuses a PDF with a stream that unpacks past the limit', async () => {
+  const head = Buffer.from('%PDF-1.4\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\r\n');
+  const bytes = Buffer.concat([head, deflateSync(Buffer.alloc(101e6, ' '), { level: 1 })]);
+  await expect(read({ name: 'a.pdf', bytes })).rejects.toThrow(/passes the limit of 100 MB/);
 });

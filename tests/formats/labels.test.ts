@@ -1,5 +1,7 @@
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { readLabelled } from '../../src/formats/read/index.ts';
 import { namesOf, read as open, readGold as read, sourceOf } from '../support/files.ts';
 
 const span = (start, end, type) => ({ start, end, type });
@@ -98,6 +100,43 @@ describe('the same labels', () => {
       }),
       'a pair a line': lines(({ text, spans }) => [text, { entities: triples(spans) }]),
       'Prodigy, with a task that was ignored': `${lines(({ text, spans }) => ({ text, tokens: [{ text, start: 0, end: 1, id: 0 }], spans: spans.map(({ start, end, type }) => ({ start, end, token_start: 0, token_end: 0, label: type })), answer: 'accept' }))}\n{"text":"甲","answer":"ignore"}`,
+      W2NER:
+        '[{"sentence":["😀","赵","敏","在","成","都"],"ner":[{"index":[1,2],"type":"PER"},{"index":[4,5],"type":"LOC"}]},{"sentence":["赴","京"],"ner":[{"index":[1],"type":"LOC"}]}]',
+      "spaCy's to_json()": lines(({ text, spans }) => ({
+        text,
+        ents: spans.map(({ start, end, type }) => ({ start, end, label: type })),
+        sents: [{ start: 0, end: 2 }],
+        tokens: [{ id: 0, start: 0, end: 1, tag: 'NN', pos: 'NOUN', head: 0 }],
+      })),
+      "spaCy 2's training file": JSON.stringify([
+        {
+          id: 0,
+          paragraphs: GOLD.map(({ text }, s) => ({
+            raw: text,
+            sentences: [
+              {
+                tokens: [...text].map((orth, id) => ({
+                  id,
+                  orth,
+                  tag: 'NN',
+                  ner: BIO.split('|')[s].split(' ')[id],
+                })),
+                brackets: [],
+              },
+            ],
+          })),
+        },
+      ]),
+      'an unknown key, and spans that have a text too': lines(({ text, spans }) => ({
+        原文: text,
+        entities: spans.map((s) => ({ ...s, text: [...text].slice(s.start, s.end).join('') })),
+      })),
+      'commas between columns': columns(BIO, (token, tag) => `${token},${tag}`),
+      'a last column that only parts words': columns(
+        BIO,
+        (token, tag, i) => `${token} ${tag} ${'SBESBE'[i]}`,
+      ),
+      word_tag: '😀_o 赵敏_PER 在_o 成都_LOC\n赴_o 京_LOC',
       'XML elements': '😀<PER>赵敏</PER>在<LOC>成都</LOC>\n赴<LOC>京</LOC>',
       YEDDA: '😀[@赵敏#PER*]在[@成都#LOC*]\n赴[$京#LOC*]',
       "Rasa's marks": '😀[赵敏](PER)在[成都](LOC)\n赴[京](LOC)',
@@ -110,6 +149,9 @@ describe('the same labels', () => {
       'a token a row': `word,tag\n${columns(BIO, (token, tag) => `${token},${tag}`).replace('\n\n', '\n,\n')}`,
       'numbered sentences': `Sentence #,Word,Tag\n${columns(BIO, (token, tag, i) => `${i ? '' : `Sentence ${token}`},${token},${tag}`).replace('\n\n', '\n')}`,
       "pandas' lists": `,tokens,tags\n0,"['😀', '赵敏', '在', '成都']","['O', 'B-PER', 'O', 'B-LOC']"\n1,"['赴', '京']","['O', 'B-LOC']"`,
+      'predictions before the gold tags': `text,pred,label\n😀赵敏在成都,O O O O B-X I-X,${BIO.replace('|', '\n赴京,B-X O,')}`,
+      'predictions after the gold tags': `text,label,预测\n😀赵敏在成都,${BIO.replace('|', ',O O O O B-X I-X\n赴京,')},B-X O`,
+      "Label Studio's CSV export": `annotation_id,annotator,created_at,id,label,lead_time,text\n${GOLD.map(({ text, spans }, id) => `${id},1,2031-03-04T09:30:00Z,${id},"${JSON.stringify(spans.map(({ start, end, type }) => ({ start, end, labels: [type] }))).replaceAll('"', '""')}",3.5,${text}`).join('\n')}`,
       "pandas' tuples": `句子;实体\n😀赵敏在成都;[(1, 3, 'PER'), (4, 6, 'LOC')]\n赴京;[(1, 2, 'LOC')]`,
     }),
   )('are read from a table with %s', async (_, content) =>
@@ -273,4 +315,62 @@ it("gathers a text's prompts from anywhere in the file", async () => {
     { text: '王芳去昆明', spans: [span(0, 2, '人名'), span(3, 5, '地名')] },
     { text: '下雨', spans: [] },
   ]);
+});
+
+it.each([
+  ['a.txt', '王 B-PER O\n芳 I-PER B-PER', '2', /from column "3", and passed over those in "2"/],
+  ['a.csv', 'text,甲,乙\n王芳,O B-PER,B-PER I-PER', '乙', /from column "甲", and passed over those in "乙"/],
+  ['a.jsonl', '{"text":"王芳","a":[[0,2,"PER"]],"b":[[1,2,"PER"]]}', 'a', /all of "a", "b"/],
+])(
+  'names each set of labels in %s, and takes the one that is chosen',
+  async (name, content, labelColumn, notice) => {
+    const source = sourceOf(name, content);
+    expect(Object.values((await open(source)).notices).join()).toMatch(notice);
+    expect(namesOf((await open(source, { labelColumn })).passages)).toEqual(['王芳 PER']);
+    await expect(open(source, { labelColumn: '9' })).rejects.toThrow(/no (labels under|columns called) "9"/);
+  },
+);
+
+it('says that a task has earlier annotations', async () => {
+  const annotation = (end) => ({ result: [{ value: { start: 0, end, labels: ['PER'] } }] });
+  const task = { data: { text: '王芳' }, annotations: [annotation(1), annotation(2)] };
+  const { passages, notices } = await open(sourceOf('a.json', JSON.stringify([task])));
+  expect([namesOf(passages), Object.keys(notices)]).toEqual([['王芳 PER'], ['earlierAnnotations']]);
+});
+
+it('keeps a name that reads like a key', async () => {
+  const record = {
+    text: 'Meta的实体店',
+    label: { company: { Meta: [[0, 3]] }, scene: { 实体店: [[5, 7]] } },
+  };
+  expect((await read(JSON.stringify(record)))[0].spans).toEqual([span(0, 4, 'company'), span(5, 8, 'scene')]);
+});
+
+it.each([
+  ['a byte order mark', '\ufeff王芳\n昆明', 4],
+  ['CRLF, in a text that has lost it', '王芳\n昆明', 4],
+  ['LF, in a text that Windows has saved', '王芳\r\n昆明', 3],
+  ['CRLF', '王芳\r\n昆明', 4],
+])("reads brat's offsets that count %s, from streams", async (_, text, start) => {
+  const files = {
+    'a.txt': text,
+    'a.ann': `T1\tLOC ${start} ${start + 2}\t昆明\n#1\tAnnotatorNotes T1\t省会`,
+  };
+  const sources = Object.entries(files).map(([name, content]) => ({
+    name,
+    bytes: Readable.from([Buffer.from(content)]),
+  }));
+  expect(namesOf(await readLabelled(sources))).toEqual(['昆明 LOC']);
+});
+
+it('takes a column for a key where a file without a name holds JSON', async () => {
+  expect((await open(sourceOf('input', '{"问":"甲","答":"乙"}'), { columns: ['答'] })).texts).toEqual(['乙']);
+});
+
+it('takes no other string for a text that is null or missing', async () => {
+  const first = '{"text":null,"city":"昆明"}\n{"text":"甲","city":"杭州"}\n';
+  expect((await open(sourceOf('a.jsonl', first))).texts).toEqual(['', '甲']);
+  await expect(open(sourceOf('a.jsonl', `${first}{"city":"北京"}`))).rejects.toThrow(
+    /line 3: expected a record/,
+  );
 });

@@ -1,4 +1,5 @@
 import { strToU8, zipSync } from 'fflate';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseCsv } from '../../src/formats/read/table/csv.ts';
 import { read, sourceOf } from '../support/files.ts';
@@ -137,4 +138,25 @@ describe('a workbook', () => {
     ]);
     await expect(open({ sheet: '九' })).rejects.toThrow(/no sheet called "九".*3 "留言"/);
   });
+});
+
+it('finds a column on a later sheet, below titles and a header of two rows, with merged cells filled in', async () => {
+  const bytes = readFileSync('tests/fixtures/documents/complaints.xlsx');
+  const { passages, notices } = await read({ name: 'a.xlsx', bytes }, { columns: ['投诉内容'] });
+  expect(passages[1]).toMatchObject({
+    text: '李明说快递丢了，\n要求赔偿。',
+    origin: {
+      line: 6,
+      sheet: '三月',
+      cells: { 序号: '2', 片区: '西南', 日期: '2031年3月2日', 电话: '13800000001', 赔付: '¥1,200.50' },
+    },
+  });
+  expect([passages.length, notices.titles]).toEqual([4, expect.stringContaining('rows 1, 2, 3')]);
+});
+
+it('passes over empty columns, and takes a year for a heading', async () => {
+  expect((await read(sourceOf('a.csv', ',,留言\n,,王芳来了。'))).texts).toEqual(['王芳来了。']);
+  expect((await read(sourceOf('a.csv', '姓名,单位,2031\n甲,乙,丙'), { columns: ['2031'] })).texts).toEqual([
+    '丙',
+  ]);
 });

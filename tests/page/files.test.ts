@@ -9,6 +9,7 @@ import {
   drop,
   expectMarks,
   expectText,
+  exported,
   modelFile,
   openWithKnownModels,
   selectWords,
@@ -62,10 +63,29 @@ describe('opening files', () => {
     await page.getByLabel('2 city').check();
     await button(page, 'Read 2 columns').click();
     await expectText(page, '李明\n上海\n');
-    await button(page, 'Read every row').click();
+    await page.getByLabel('Header').selectOption('None: read every row');
     await expectText(page, 'text\ncity\n李明\n上海\n');
     await button(page, 'Forget my choices').click();
     await expectText(page, '李明\n');
+  });
+
+  it("asks for a workbook's sheet and column, and exports a row's other cells", async () => {
+    const page = await openWithKnownModels();
+    await drop(page, { 'complaints.xlsx': fixture('complaints.xlsx') });
+    await button(page, 'Sheet: 三月').click();
+    await page.getByLabel('5 投诉内容 王芳在昆明').check();
+    await button(page, 'Read this column').click();
+    await expect.poll(() => shownText(page)).toContain('李明说快递丢了');
+    expect(String(await exported(page, 'CSV'))).toMatch(
+      /,李明,.*三月,投诉内容,2,西南,2031年3月2日,13800000001/s,
+    );
+  });
+
+  it('asks which of two columns holds the labels', async () => {
+    const page = await openWithKnownModels();
+    await drop(page, { 'a.conll': '王 B-PER O\n芳 I-PER B-PER' });
+    await button(page, 'Labels in: 2').click();
+    await expectMarks(page, ['王芳 PER 0-2']);
   });
 
   it('keeps a corrected document open when its file is read another way', async () => {

@@ -5,14 +5,14 @@ import { useDocuments } from '../document/store.ts';
 import { wordProblem } from '../problems/index.ts';
 import { Button, Note, Section, Switch } from '../ui/index.ts';
 import { choicesFor, codeOf, columnsIn, waysPast } from './choices.ts';
-import { ChoiceList, ColumnChoice } from './Choices.tsx';
+import { ChoiceList, ColumnChoice, HeaderChoice } from './Choices.tsx';
 import { useMessages } from './messages.ts';
 import { answer, reopen } from './opening.ts';
 import { type OpenedFile, type Question, useOpening } from './store.ts';
 
 /** Files can share an answer if they have the same problem and, for tables, the same headings. */
 const kindOf = ({ problem }: Question): string =>
-  JSON.stringify([problem.code, columnsIn(problem) ?? waysPast(problem)]);
+  JSON.stringify([problem.code, columnsIn(problem)?.headings ?? waysPast(problem)]);
 
 /** Asks how to read each file that could be read in more than one way, one file at a time. */
 function Questions({ questions }: { questions: Question[] }): ReactNode {
@@ -22,15 +22,15 @@ function Questions({ questions }: { questions: Question[] }): ReactNode {
   const { problem, encodings } = question;
   const alike = questions.filter((other) => kindOf(other) === kindOf(question));
   const choose = (options?: ReadOptions) => void answer(forAll ? alike : [question], options);
-  const headings = columnsIn(problem);
+  const table = columnsIn(problem);
   return (
     <Section key={question.id}>
-      <Note tone="error">
-        {headings ? t.chooseColumns(problem.place!.file!) : wordProblem(problem) + t.fullStop}{' '}
+      <Note tone={table ? 'plain' : 'error'}>
+        {table ? t.chooseColumns(problem.place!.file!) : wordProblem(problem) + t.fullStop}{' '}
         {encodings && t.chooseEncoding}
       </Note>
       {alike.length > 1 && <Switch label={t.forAll(alike.length)} checked={forAll} onChange={setForAll} />}
-      {headings && <ColumnChoice headings={headings} chosen={[]} onChoose={choose} />}
+      {table && <ColumnChoice table={table} chosen={[]} onChoose={choose} />}
       <ChoiceList choices={encodings ?? waysPast(problem)} onChoose={choose} />
       <Button onClick={() => choose()}>{t.leave}</Button>
     </Section>
@@ -41,7 +41,9 @@ function Questions({ questions }: { questions: Question[] }): ReactNode {
 function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNode {
   const t = useMessages();
   const { file, options, notices, answered } = opened;
-  const earlier = answered.filter(({ code }) => !notices.some((notice) => notice.code === code));
+  const topicOf = (notice: Problem) =>
+    codeOf(notice).replace('noHeader', 'header').replace('chooseColumn', 'readColumn');
+  const earlier = answered.filter((old) => !notices.some((notice) => topicOf(notice) === topicOf(old)));
   const withoutName = (notice: Problem) =>
     wordProblem(notice)
       .replace(file.name, '')
@@ -50,21 +52,24 @@ function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNod
 
   function choices(notice: Problem): ReactNode {
     const choose = (chosen: ReadOptions) => void reopen(id, chosen, notice);
-    const headings = columnsIn(notice);
-    const { heading, sheet } = notice.values as { heading?: string; sheet?: string };
+    const table = columnsIn(notice);
+    const { heading, sheet, column, row } = notice.values as Partial<
+      Record<'heading' | 'sheet' | 'column', string> & { row: number }
+    >;
+    if (table) {
+      const chosen = options.columns ?? [`${table.headings.indexOf(heading!) + 1}`];
+      return <ColumnChoice table={table} chosen={chosen} onChoose={choose} />;
+    }
+    if (topicOf(notice) === 'header')
+      return (
+        <HeaderChoice row={options.header ?? (codeOf(notice) === 'header' ? row! : 0)} onChoose={choose} />
+      );
     return (
-      <>
-        {headings && (
-          <ColumnChoice
-            headings={headings}
-            chosen={options.columns ?? [`${headings.indexOf(heading!) + 1}`]}
-            onChoose={choose}
-          />
-        )}
-        {!headings && (
-          <ChoiceList choices={choicesFor(notice)} current={{ sheet, ...options }} onChoose={choose} />
-        )}
-      </>
+      <ChoiceList
+        choices={choicesFor(notice)}
+        current={{ sheet, labelColumn: column, ...options }}
+        onChoose={choose}
+      />
     );
   }
   return (
@@ -72,7 +77,11 @@ function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNod
       {notices.length + earlier.length === 0 && <p>{t.asItStands}</p>}
       {notices.map((notice) => (
         <Fragment key={notice.code}>
-          <Note tone={/^(unsureOffsets|mergedLines|xfaForm)$/.test(codeOf(notice)) ? 'warning' : 'plain'}>
+          <Note
+            tone={
+              /^(unsureOffsets|mergedLines|xfaForm|unknownGlyphs)$/.test(codeOf(notice)) ? 'warning' : 'plain'
+            }
+          >
             {withoutName(notice) + t.fullStop}
           </Note>
           {choices(notice)}

@@ -1,14 +1,16 @@
 import type { Problem } from '../../errors.ts';
+import type { Columns } from '../../formats/problems.ts';
 import type { ReadOptions } from '../../formats/read/index.ts';
 import { useMessages } from './messages.ts';
 import type { Choice } from './store.ts';
 
 /** What the reader's problems say of a table or a record. */
 interface Values {
-  headings?: string[];
+  column?: string;
+  others?: string[];
   sheets?: string[];
   keys?: string[];
-  row?: number;
+
   asCodePoints?: string;
   asUtf16?: string;
 }
@@ -17,37 +19,38 @@ export const codeOf = (problem: Problem): string => problem.code.replace('format
 
 /** No other reading gets past these. */
 const UNREADABLE =
-  /^(unexpected|badBytes|cutCharacter|nul|damaged.*|tooManyBytes|tooMuchText|scan|password.*|other(Document|Spreadsheet)|archive|dataset|noSuch.*)$/;
+  /^(unexpected|badBytes|cutCharacter|nul|damaged.*|tooManyBytes|tooMuchText|scan|password.*|other(Document|Spreadsheet)|archive|dataset|docBin|noSuch.*)$/;
 const FAULTY_LABELS = /^(unknownKeys|numberedTags|span.*|nameNotInText|sentenceTokens|tooManyTags|noLabels)$/;
 
 /** The other ways to read a file that take back a notice, or get past an error. Columns are chosen apart. */
 export function choicesFor(problem: Problem): Choice[] {
   const t = useMessages.current().choices;
-  const { sheets = [], keys = [], row, asCodePoints, asUtf16 } = problem.values as Values;
+  const { sheets = [], keys = [], column, others = [], asCodePoints, asUtf16 } = problem.values as Values;
   const choice = (label: string, options: ReadOptions): Choice => ({ label, options });
   switch (codeOf(problem)) {
     case 'readAs':
+    case 'passedOver':
       return [choice(t.asText, { format: 'text', labels: 'ignored' })];
-    case 'header':
-    case 'titles':
-      return [choice(t.everyRow, { header: 0 })];
-    case 'noHeader':
-      return [choice(t.asHeader(row!), { header: row })];
     case 'readSheet':
     case 'chooseColumn':
       return sheets.length < 2
         ? []
-        : sheets.map((sheet) => choice(t.sheet(sheet), { sheet, columns: undefined, header: undefined }));
+        : sheets.map((sheet) =>
+            choice(t.sheet(sheet), { sheet, columns: undefined, labelColumn: undefined, header: undefined }),
+          );
     case 'chooseKey':
       return keys.map((key) => choice(key, { columns: [key], format: 'jsonl' }));
     case 'hiddenText':
       return [choice(t.keepHidden, { keepHidden: true })];
     case 'joinedLines':
       return [choice(t.keepLines, { keepLines: true })];
+    case 'readLabelColumn':
+      return [column!, ...others].map((labelColumn) => choice(t.labelsIn(labelColumn), { labelColumn }));
+    case 'severalLabelKeys':
+      return keys.map((labelColumn) => choice(t.labelsIn(labelColumn), { labelColumn }));
     case 'unlabelledTasks':
     case 'predictions':
     case 'locatedNames':
-    case 'severalLabelKeys':
       return [choice(t.withoutLabels, { labels: 'ignored' })];
     case 'unsureOffsets':
       return [
@@ -72,9 +75,12 @@ export function waysPast(problem: Problem): Choice[] {
   return choices;
 }
 
-/** The headings to choose the text from, if this problem is about that. */
-export function columnsIn(problem: Problem): string[] | undefined {
-  return /^(readColumn|chooseColumn)$/.test(codeOf(problem))
-    ? (problem.values as Values).headings
-    : undefined;
+/** The columns to choose the text from, if this problem is about that. */
+export function columnsIn(problem: Problem): Columns | undefined {
+  return /^(readColumn|chooseColumn)$/.test(codeOf(problem)) ? (problem.values as Columns) : undefined;
+}
+
+/** Whether the reader took one of several plausible readings, so that the user should be asked at once. */
+export function isDoubt(notice: Problem): boolean {
+  return /^(unsureOffsets|readLabelColumn|severalLabelKeys|readSheet|mergedLines)$/.test(codeOf(notice));
 }

@@ -16,7 +16,7 @@ import { useEngine } from '../engine/store.ts';
 import { wordProblem } from '../problems/index.ts';
 import { dismiss, notify, reportError, useAlerts } from '../ui/alerts.ts';
 import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
-import { codeOf, columnsIn, waysPast } from './choices.ts';
+import { codeOf, columnsIn, isDoubt, waysPast } from './choices.ts';
 import { useMessages } from './messages.ts';
 import type { ReaderApi } from './open.worker.ts';
 import workerUrl from './open.worker.ts?worker&url';
@@ -221,7 +221,7 @@ function show(read: (Opening & FileContent)[]): void {
   if (read[0]?.replaces) return;
 
   const notices = opened.flatMap(([, { notices }]) => notices);
-  if (opened[0]?.[1].notices.some((notice) => codeOf(notice) === 'unsureOffsets')) return openPanel('open');
+  if (opened[0]?.[1].notices.some(isDoubt)) return openPanel('open');
   if (notices.length > 0) {
     const message =
       wordProblem(notices.find(columnsIn) ?? notices[0]) +

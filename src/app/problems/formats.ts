@@ -1,6 +1,6 @@
 import type { Translation } from '../../errors.ts';
 import type { FILE_WORDINGS, SkippedPart } from '../../formats/problems.ts';
-import { numbered, quote, quoteAll } from '../../formats/quote.ts';
+import { numbered, numberedColumns, quote, quoteAll } from '../../formats/quote.ts';
 
 const FORMATS = {
   text: '纯文本',
@@ -55,6 +55,7 @@ export default {
   archive: () => '这是压缩包。请先解压，再打开其中的文件',
   dataset: ({ kind }) =>
     `无法读取 ${kind} 数据。请用 pandas 或 Hugging Face Datasets 的 to_json() 另存为 JSON Lines`,
+  docBin: () => '无法读取 spaCy 的二进制格式。请把每个 Doc 的 to_json() 各存为一行',
   damaged: ({ kind }) => `这个 ${kind} 文件已损坏，无法读取`,
   readAs: ({ format }) => `已按${FORMATS[format]}读取`,
   notInFormat: ({ format }) => `无法按${FORMATS[format]}读取`,
@@ -67,11 +68,13 @@ export default {
   joinedLines: ({ count }) => `已接合 ${count} 处折行`,
   looksWrapped: () => '文本似乎被硬折行，名称可能被截断',
   lookAlikes: ({ count, from, to }) => `已纠正 ${count} 个形近字符，例如将 ${from} 改为 ${to}`,
+  unknownGlyphs: ({ count }) =>
+    `字体没有给出 ${count} 个字形对应的字符，名称可能会遗漏。做文字识别（OCR）后才能读取它们`,
   xfaForm: () => '这是 XFA 表单，无法读取其中填写的内容。请先打印为 PDF 再打开',
 
-  chooseColumn: ({ headings }) => `表中有多列，都可能是文本：${numbered(headings)}`,
-  noSuchColumn: ({ column, count, headings }) =>
-    `${count ? `有 ${count} 列` : '没有哪一列'}名为 ${quote(column)}。现有的列：${numbered(headings)}`,
+  chooseColumn: (columns) => `表中有多列，都可能是文本：${numberedColumns(columns)}`,
+  noSuchColumn: ({ column, count, ...columns }) =>
+    `${count ? `有 ${count} 列` : '没有哪一列'}名为 ${quote(column)}。现有的列：${numberedColumns(columns)}`,
   noSuchSheet: ({ sheet, sheets }) => `没有名为 ${quote(sheet)} 的工作表。现有的工作表：${numbered(sheets)}`,
   noSuchHeader: ({ row }) => `第 ${row} 行是空行或过于靠后，不能作为表头`,
   readSheet: ({ sheet, sheets }) => `已读取工作表 ${quote(sheet)}，共有 ${quoteAll(sheets)}`,
@@ -115,6 +118,10 @@ export default {
     `片段 ${start}..${end} 对应 ${quote(found)} 而不是 ${quote(name)}，且没有哪种计数方式适合该记录的全部片段`,
   nameNotInText: ({ name }) => `名称 ${quote(name)} 不在其文本中`,
   readKey: ({ key }) => `已从 ${quote(key)} 读取文本`,
+  readLabelColumn: ({ column, others }) =>
+    `已读取 ${quote(column)} 列的标注，略去了 ${quoteAll(others)} 列的标注`,
+  noLabelsIn: ({ column }) => `${quote(column)} 下没有标注`,
+  earlierAnnotations: ({ count }) => `有 ${count} 个任务被标注了多次（第一个在这里），已取最新的一次`,
   severalLabelKeys: ({ keys }) => `已合并 ${quoteAll(keys)} 下的全部片段`,
   offsets: ({ convention }) => `片段只有按${OFFSETS[convention]}计数才与文本相符，已按此读取`,
   unsureOffsets: ({ asCodePoints, asUtf16 }) =>

@@ -19,6 +19,8 @@ export default {
   readColumn: () => '--column chooses another',
   chooseKey: () => 'Choose with --column',
   readKey: () => '--column names another key',
+  readLabelColumn: () => '--label-column chooses another',
+  severalLabelKeys: () => '--label-column chooses one',
   noText: () => '--column names the key of the text',
   noSuchSheet: () => 'Choose with --sheet, by name or number',
   readSheet: () => '--sheet chooses another',

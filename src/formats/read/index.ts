@@ -71,13 +71,20 @@ export interface FileContent {
   notices: Problem[];
 }
 
-export async function readFile(source: Source, options: ReadOptions = {}): Promise<FileContent> {
+async function collectPassages(
+  source: Source,
+  options: ReadOptions,
+  onNotice?: OnNotice,
+): Promise<Passage[]> {
   const limited = { ...options, maxCharacters: options.maxCharacters ?? MAX_COLLECTED_CHARACTERS };
-  const notices: Problem[] = [];
   const batches: Passage[][] = [];
-  for await (const batch of readPassages(source, limited, (notice) => notices.push(notice)))
-    batches.push(batch);
-  return { passages: batches.flat(), notices };
+  for await (const batch of readPassages(source, limited, onNotice)) batches.push(batch);
+  return batches.flat();
+}
+
+export async function readFile(source: Source, options: ReadOptions = {}): Promise<FileContent> {
+  const notices: Problem[] = [];
+  return { passages: await collectPassages(source, options, (notice) => notices.push(notice)), notices };
 }
 
 /** The labelled texts of these files. One that holds only labels is read with the one that holds their text. */
@@ -86,12 +93,17 @@ export async function readLabelled(
   options: ReadOptions = {},
   onNotice?: OnNotice,
 ): Promise<LabelledPassage[]> {
+  // Pairing reads each file's start, and a stream cannot be read twice.
+  const held: Source[] = [];
+  for (const { name, bytes, labels } of sources)
+    held.push({
+      name,
+      labels,
+      bytes: Symbol.asyncIterator in bytes ? await collectBytes(bytes, name) : bytes,
+    });
   const files: Passage[][] = [];
-  for (const source of await pairSources(sources, options.encoding)) {
-    const { passages, notices } = await readFile(source, { ...options, labels: 'required' });
-    for (const notice of notices) onNotice?.(notice);
-    files.push(passages);
-  }
+  for (const source of await pairSources(held, options.encoding))
+    files.push(await collectPassages(source, { ...options, labels: 'required' }, onNotice));
   return files.flat() as LabelledPassage[];
 }
 

@@ -11,6 +11,8 @@ const SIGNATURES = {
   archive: /^(Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)/,
   Arrow: /^(ARROW1\0|\xff\xff\xff\xff.{2}\0\0)/s,
   Parquet: /^PAR1[\0-\x1f]/,
+  pickled: /^\x80[\x02-\x05][\x95c(\]}]/,
+  SQLite: /^SQLite format 3\0/,
 };
 
 export const OTHER_SPREADSHEET = /\.(xls|xlsb|et|ods|numbers)$/i;
@@ -28,12 +30,16 @@ export function kindOfBytes(head: Uint8Array, file: string): 'pdf' | 'zip' | 'gz
       throw problems.error('archive', {}, { file });
     case 'Arrow':
     case 'Parquet':
+    case 'pickled':
+    case 'SQLite':
       throw problems.error('dataset', { kind }, { file });
     case 'ole':
     case 'rtf':
       if (kind === 'ole' && /\.(docx|xlsx)$/i.test(file)) throw problems.error('passwordOrOld', {}, { file });
       throw problems.error(OTHER_SPREADSHEET.test(file) ? 'otherSpreadsheet' : 'otherDocument', {}, { file });
     case undefined:
+      if (/\.spacy$/i.test(file)) throw problems.error('docBin', {}, { file });
+      if (/\.mht(ml)?$/i.test(file)) throw problems.error('otherDocument', {}, { file });
       // Such a file is damaged, and its own parser says how.
       return /\.pdf$/i.test(file) ? 'pdf' : /\.(docx|xlsx)$/i.test(file) ? 'zip' : undefined;
     default:

@@ -24,11 +24,15 @@ export function byteBudget(limit: number, file: string): (bytes: number) => void
 export function textBudget(
   characters: number,
   file: string,
-): (passages: Pick<Passage, 'text' | 'lineEnd'>[]) => void {
+): (passages: (Pick<Passage, 'text' | 'lineEnd'> & Partial<Passage>)[]) => void {
   const lines = characters / 5;
+  const spendOnCells = byteBudget(10 * characters, file); // a workbook can repeat one long string in every row
   let [length, count] = [0, 0];
   return (passages) => {
-    for (const { text, lineEnd } of passages) length += text.length + lineEnd.length;
+    for (const { text, lineEnd, origin } of passages) {
+      length += text.length + lineEnd.length;
+      for (const cell of Object.values(origin?.cells ?? {})) spendOnCells(cell.length + 1);
+    }
     count += passages.length;
     if (length > characters || count > lines)
       throw problems.error('tooMuchText', { characters, lines }, { file });

@@ -34,6 +34,8 @@ export interface ReadOptions {
   encoding?: string;
   /** A table's columns of text, by heading or by number from 1; or the key of a JSON record's text. */
   columns?: string[];
+  /** Where a file holds several sets of labels: the heading or number of a column, or a JSON key. */
+  labelColumn?: string;
   /** By name, or by number from 1. */
   sheet?: string;
   /** The number of the row that heads a table, or 0 if none does. */

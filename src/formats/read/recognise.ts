@@ -39,8 +39,9 @@ export function formatOfSample(
 ): InputFormat | undefined {
   const isRequired = options.labels === 'required';
   const start = sample.slice(0, 4).join('');
-  const conll = conllLayout(sample);
+  const conll = conllLayout(sample, options.labelColumn);
   if (JSON_START.test(start)) return 'jsonl';
+  if (options.columns) return 'csv';
   if (HTML_START.test(start)) return 'html';
   if (looksLikeSubtitles(sample)) return 'subtitles';
   if (looksLikeTagLines(sample)) return 'tag-lines';

@@ -23,7 +23,7 @@ export async function* readTextFile(
   batches: AsyncIterable<Line[]>,
   context: ReadContext,
 ): AsyncGenerator<Passage[]> {
-  const stated = statedFormat(context);
+  const stated = context.options.format ?? formatOfName(context.file);
   const sample: Line[] = [];
   let sampleLength = 0;
   let parser: LineParser | undefined;
@@ -47,12 +47,6 @@ export async function* readTextFile(
   yield waiting.flatMap((line) => parser.push(line)).concat(parser.end?.() ?? []);
 }
 
-function statedFormat({ file, options }: ReadContext): InputFormat | undefined {
-  const named = formatOfName(file);
-  if (options.format) return options.format;
-  return options.columns && named !== 'jsonl' ? 'csv' : named;
-}
-
 async function parserFor(
   stated: InputFormat | undefined,
   lines: Line[],
@@ -67,7 +61,10 @@ async function parserFor(
   if (isRequired && ['text', 'html', 'subtitles'].includes(format))
     throw problems.error('noLabels', {}, { file });
   const isPlainlySo =
-    format === 'text' || (format === 'csv' && isNamedAsTsv(file)) || (format === 'jsonl' && isRequired);
+    format === 'text' ||
+    (format === 'csv' && isNamedAsTsv(file)) ||
+    (format === 'jsonl' && isRequired) ||
+    options.columns;
   if (!options.format && (format === 'html' || format === 'subtitles' || !(stated || isPlainlySo))) {
     context.notify(problems.notice('readAs', { format }, { file }));
   }

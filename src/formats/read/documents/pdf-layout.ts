@@ -57,17 +57,14 @@ export function paragraphsOf(pages: PrintedPage[]): { text: string; page: number
 function runningLines(pages: PrintedPage[]): Set<PrintedLine> {
   const withoutNumbers = (line: PrintedLine) => line.text.replace(/\d+/g, '0');
   const keyOf = (line: PrintedLine) => `${Math.round(line.baseline)} ${withoutNumbers(line)}`;
-  const outermost = pages.flatMap(({ lines }) => {
+  const outermost = pages.flatMap(({ lines, width }) => {
     const byHeight = lines.toSorted((a, b) => a.baseline - b.baseline);
-    const isApart = (i: number, inner: number) =>
-      !byHeight[inner] ||
-      Math.abs(byHeight[inner].baseline - byHeight[i]!.baseline) > 1.5 * byHeight[i]!.size;
-    const last = byHeight.length - 1;
-    return byHeight.filter(
-      (_, i) =>
-        (i < 2 && (isApart(i, i + 1) || isApart(i, i + 2))) ||
-        (i > last - 2 && (isApart(i, i - 1) || isApart(i, i - 2))),
-    );
+    // Each page of a form letter starts with the same prose.
+    const isProse = (line: PrintedLine) =>
+      [lines.indexOf(line) - 1, lines.indexOf(line)].some(
+        (i) => lines[i] && lines[i + 1] && wraps(lines, i, width),
+      );
+    return byHeight.filter((line, i) => (i < 2 || i >= lines.length - 2) && !isProse(line));
   });
   const counts = new Map<string, number>();
   for (const line of outermost) counts.set(keyOf(line), (counts.get(keyOf(line)) ?? 0) + 1);
@@ -81,6 +78,9 @@ function runningLines(pages: PrintedPage[]): Set<PrintedLine> {
 
 const hasSameSize = (a: PrintedLine, b: PrintedLine) => Math.abs(a.size - b.size) < 0.1 * a.size;
 
+const isInSameColumn = (a: PrintedLine, b: PrintedLine) =>
+  a === b || (hasSameSize(a, b) && Math.abs(a.left - b.left) < 5 * a.size);
+
 /** The edges of the column that a line is in, and the usual distance between its lines. */
 function columnOf(
   lines: PrintedLine[],
@@ -89,10 +89,7 @@ function columnOf(
   const line = lines[index]!;
   const near = lines
     .slice(Math.max(0, index - NEIGHBOURS), index + NEIGHBOURS + 1)
-    .filter(
-      (other) =>
-        other === line || (hasSameSize(line, other) && Math.abs(other.left - line.left) < 5 * line.size),
-    );
+    .filter((other) => isInSameColumn(line, other));
   const right = Math.max(...near.map((other) => other.right));
   const steps = near.slice(1).map((other, i) => other.baseline - near[i]!.baseline);
   return {
@@ -142,5 +139,7 @@ function wraps(lines: PrintedLine[], index: number, pageWidth: number): boolean 
   }
   if (reachesMargin) return true;
   if (FIELD_LABEL.test(line.text) && FIELD_LABEL.test(next.text)) return false;
-  return lines.slice(Math.max(0, index - 1), index + 3).some(({ text }) => PUNCTUATION.test(text));
+  return lines
+    .slice(Math.max(0, index - 1), index + 3)
+    .some((other) => (other === next || isInSameColumn(line, other)) && PUNCTUATION.test(other.text));
 }

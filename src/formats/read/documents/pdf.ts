@@ -6,6 +6,8 @@ import { textBudget } from '../limits.ts';
 import type { ReadContext } from '../options.ts';
 import { paragraphPassages } from '../text-lines.ts';
 import { type PrintedLine, type PrintedPage, paragraphsOf } from './pdf-layout.ts';
+import { lineOfRuns, type PrintedRun } from './pdf-lines.ts';
+import { checkStreamSizes } from './pdf-streams.ts';
 import { ideographOf, LOOK_ALIKE } from './radicals.ts';
 
 type PdfJs = Awaited<ReturnType<typeof getResolvedPDFJS>>;
@@ -13,6 +15,9 @@ type PdfPage = Awaited<ReturnType<Awaited<ReturnType<PdfJs['getDocument']>['prom
 
 /** The layout is told from all the pages together, so all their text is held. */
 const MAX_CHARACTERS = 100e6;
+
+/** What stands for a glyph without a character. Private use above U+F000 is Word's bullets and symbols. */
+const UNKNOWN_GLYPH = /[\p{Cc}\ue000-\uefff\ufffd]/gu;
 
 /** PDF.js asks this for its data files. Text needs no fonts or image decoders, but often a character map. */
 class BundledData {
@@ -25,6 +30,7 @@ class BundledData {
 /** A PDF's text layer and the answers in its form, with wrapped lines joined into paragraphs. */
 export async function* readPdf(bytes: Uint8Array, context: ReadContext): AsyncGenerator<Passage[]> {
   const { file, options, notify } = context;
+  checkStreamSizes(bytes, file);
   const { pages, comments } = await printedPages(bytes, context);
   const scannedPages = pages.filter(({ lines }) => lines.length === 0).length;
   if (scannedPages === pages.length) throw problems.error('scan', {}, { file });
@@ -49,6 +55,8 @@ export async function* readPdf(bytes: Uint8Array, context: ReadContext): AsyncGe
     notify(
       problems.notice('lookAlikes', { count: lookAlikes.length, from, to: ideographOf(from) }, { file }),
     );
+  const unknown = lines.reduce((count, { text }) => count + (text.match(UNKNOWN_GLYPH)?.length ?? 0), 0);
+  if (unknown > 0) notify(problems.notice('unknownGlyphs', { count: unknown }, { file }));
   const joined = lines.length - paragraphs.length;
   if (joined > 0) notify(problems.notice('joinedLines', { count: joined }, { file }));
   yield paragraphs.flatMap(({ text, page }, i) => paragraphPassages(text, { file, line: i + 1, page }));
@@ -75,7 +83,7 @@ async function printedPages(
     if ((info as { IsXFAPresent?: boolean }).IsXFAPresent) notify(problems.notice('xfaForm', {}, { file }));
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
-      const lines = await linesOf(page, (line) => spend([{ text: line.text, lineEnd: '\n' }]));
+      const lines = await linesOf(page, (text) => spend([{ text, lineEnd: '' }]));
       comments += await addAnswers(page, lines);
       pages.push({ width: page.getViewport({ scale: 1 }).width, lines });
       page.cleanup();
@@ -92,34 +100,23 @@ async function printedPages(
 }
 
 /** A page's lines in the order in which they are drawn, placed as the page is shown. */
-async function linesOf(page: PdfPage, onLine: (line: PrintedLine) => void): Promise<PrintedLine[]> {
+async function linesOf(page: PdfPage, onText: (text: string) => void): Promise<PrintedLine[]> {
   const viewport = page.getViewport({ scale: 1 });
   const lines: PrintedLine[] = [];
-  let line: PrintedLine | undefined;
-  let space = '';
+  const runs: PrintedRun[] = []; // of the open line
   function endLine(): void {
-    if (line) onLine(line);
-    [line, space] = [undefined, ''];
+    if (runs.length > 0) lines.push(lineOfRuns(runs.splice(0)));
   }
   // getTextContent() iterates this stream with `for await`, which Safari cannot.
   const reader = page.streamTextContent().getReader();
   for (let part; !(part = await reader.read()).done;) {
     for (const { str, transform, width, height, hasEOL } of part.value.items) {
       const text = str.replaceAll('\0', '\ufffd'); // a glyph that the font gives no character for
-      if (!text.trim()) space ||= text;
-      else {
+      if (text.trim()) {
         const [left, baseline] = viewport.convertToViewportPoint(transform[4], transform[5]);
-        if (line && Math.abs(baseline - line.baseline) > Math.max(height, line.size)) endLine();
-        if (line) {
-          line.hasColumns ||= left - line.right > 1.5 * line.size;
-          line.text += space + text;
-          line.size = Math.max(line.size, height);
-          line.right = left + width;
-        } else
-          lines.push(
-            (line = { text, page: page.pageNumber, left, right: left + width, baseline, size: height }),
-          );
-        space = '';
+        if (runs[0] && Math.abs(baseline - runs[0].baseline) > Math.max(height, runs[0].size)) endLine();
+        runs.push({ text, page: page.pageNumber, left, right: left + width, baseline, size: height });
+        onText(text);
       }
       if (hasEOL) endLine();
     }

@@ -18,6 +18,8 @@ export interface ConllLayout {
   width: number;
   tokenColumn: number;
   tagColumn: number;
+  /** The other columns whose tags have types too, such as a model's beside the gold ones. */
+  otherTagColumns: number[];
   /** Tags that mark their place in a span cannot be ordinary text. Parts of speech and bare types can. */
   evidence: 'scheme' | 'known tags' | 'none';
   numberedCharacters: boolean;
@@ -25,8 +27,11 @@ export interface ConllLayout {
   tokens: string[];
 }
 
-/** The tags are in the last column that follows a scheme, and the tokens in the first other that is no row number. */
-export function conllLayout(sample: string[]): ConllLayout | undefined {
+/**
+ * Unless their column's number is given, the tags are in the last column that follows a scheme, with types if any has
+ * them. The tokens are in the first other that is no row number.
+ */
+export function conllLayout(sample: string[], labelColumn?: string): ConllLayout | undefined {
   const all = sample
     .filter((line) => !/^(#|-DOCSTART-)/.test(line) && !SENTENCE_MARK.test(line.trim()))
     .map(fieldsOf);
@@ -39,14 +44,19 @@ export function conllLayout(sample: string[]): ConllLayout | undefined {
     const inSpans = tags.filter((tag) => !isOutsideTag(tag));
     return showsScheme(tags) && (inSpans.length === 0 || mostly(inSpans, isSchemeTag));
   };
-  const schemeColumn = columns.findLastIndex(marksPlaces);
-  const tagColumn = schemeColumn >= 0 ? schemeColumn : width === 10 ? 3 : width - 1; // 10 columns: CoNLL-U
+  const withScheme = [...columns.keys()].filter((index) => marksPlaces(columns[index]!));
+  const withTypes = withScheme.filter((index) =>
+    columns[index]!.some((tag) => tag.length > 2 && isSchemeTag(tag)),
+  );
+  const usual = withTypes.at(-1) ?? withScheme.at(-1) ?? (width === 10 ? 3 : width - 1); // 10 columns: CoNLL-U
+  const tagColumn = columns[Number(labelColumn) - 1] ? Number(labelColumn) - 1 : usual;
+  const hasScheme = withScheme.includes(tagColumn);
   const isNumbers = (cells: string[]) => width > 2 && mostly(cells, (cell) => /^\d+$/.test(cell));
   const tokenColumn = columns.findIndex(
-    (cells, index) => index !== tagColumn && !isNumbers(cells) && !marksPlaces(cells),
+    (cells, index) => index !== tagColumn && !isNumbers(cells) && !withScheme.includes(index),
   );
   const [tags, tokens] = [columns[tagColumn]!, columns[tokenColumn]];
-  if (!tokens || (schemeColumn < 0 && !mostly(tags, (tag) => PLAIN_TAG.test(tag) || isSchemeTag(tag))))
+  if (!tokens || (!hasScheme && !mostly(tags, (tag) => PLAIN_TAG.test(tag) || isSchemeTag(tag))))
     return undefined;
 
   const isKnown =
@@ -56,9 +66,10 @@ export function conllLayout(sample: string[]): ConllLayout | undefined {
     width,
     tokenColumn,
     tagColumn,
-    evidence: schemeColumn >= 0 ? 'scheme' : isKnown ? 'known tags' : 'none',
+    otherTagColumns: withTypes.filter((index) => index !== tagColumn),
+    evidence: hasScheme ? 'scheme' : isKnown ? 'known tags' : 'none',
     numberedCharacters: rows.length > 5 && mostly(tokens, (token) => WORD_AND_PLACE.test(token)),
-    tags: tags.filter((tag) => (schemeColumn < 0 ? !TAG_HEADING.test(tag) : isSchemeTag(tag))),
+    tags: tags.filter((tag) => (hasScheme ? isSchemeTag(tag) : !TAG_HEADING.test(tag))),
     tokens,
   };
 }
@@ -67,12 +78,17 @@ export function conllLayout(sample: string[]): ConllLayout | undefined {
 export function conllParser(sample: string[], context: ReadContext): LineParser {
   const { file, options, notify } = context;
   if (sample.length === 0) return { push: () => [] };
-  const layout = conllLayout(sample);
+  const layout = conllLayout(sample, options.labelColumn);
   if (!layout) throw problems.error('notInFormat', { format: 'conll' }, { file });
   const { width, tokenColumn, tagColumn, evidence, tokens } = layout;
   if (options.labels !== 'ignored' && mostly(tokens, (token) => /\p{Script=Han}{5}/u.test(token))) {
     throw problems.error('sentenceTokens', { found: tokens[0]! }, { file });
   }
+  const [column, ...others] = [tagColumn, ...layout.otherTagColumns].map((index) => `${index + 1}`);
+  if ((options.labelColumn ?? column) !== column)
+    throw problems.error('noLabelsIn', { column: options.labelColumn! }, { file });
+  if (others.length > 0 && !options.labelColumn && options.labels !== 'ignored')
+    notify(problems.notice('readLabelColumn', { column: column!, others }, { file }));
   const sentences = sentenceCollector(context, layout.tags);
   let isFirstRow = true;
   let passedOver: { first: Line; count: number } | undefined;

@@ -1,6 +1,6 @@
 import type { Place } from '../../../errors.ts';
 import { problems } from '../../problems.ts';
-import { type Fields, isFields, LABELS_KEY } from './shapes.ts';
+import { type Fields, isFields, LABELS_KEY, offsetsOf } from './shapes.ts';
 import { isKnownTag, isSchemeTag, mostly, splitTags } from './tags.ts';
 
 /** In order of preference. */
@@ -9,6 +9,7 @@ const TEXT_KEYS = [
   /^((original|raw|input|source|full)_?text|content|sentence|sent|文本|内容|正文|句子)$/i,
 ];
 const TOKENS_KEY = /^(tokens?|words|chars|characters|text|sentence|content)$/i;
+const TOKEN_KEY = /^(token|word|char|orth|form|text)$/i;
 const TAGS_KEY = /^((ner|bio|entity|gold)_?)?(tags?|labels?)$|^(ner|bio)$/i;
 const MAX_DEPTH = 4;
 
@@ -62,6 +63,13 @@ export function findNamedText(record: Fields, wanted?: string): FoundText | unde
     };
   }
   return within(record) ?? levelsOf(record).slice(1).map(within).find(Boolean);
+}
+
+/** Whether the record's text is null, as pandas writes an empty cell. */
+export function hasNullText(record: Fields, wanted?: string): boolean {
+  const isTextKey = (key: string) =>
+    wanted ? key === wanted : TEXT_KEYS.some((pattern) => pattern.test(key));
+  return Object.keys(record).some((key) => record[key] === null && isTextKey(key));
 }
 
 /** The text under any other key: the only Chinese string, in `data` if there is such an object. */
@@ -119,17 +127,35 @@ export function fieldsOfList(list: unknown[]): Fields | undefined {
     : { text, labels };
 }
 
+/** The same record, with tokens that each carry a tag, as spaCy 2's do, as a list of tokens and a list of tags. */
+export function withTokenLists(record: Fields): Fields {
+  const key = Object.keys(record).find((key) => TOKENS_KEY.test(key) && Array.isArray(record[key]));
+  const items = (key === undefined ? [] : record[key]) as unknown[];
+  if (items.length === 0 || !items.every(isFields)) return record;
+  const columns = Object.keys(items[0]!).map((name) => ({ name, values: items.map((item) => item[name]) }));
+  const tokens = columns.find(({ name, values }) => TOKEN_KEY.test(name) && isStrings(values))?.values;
+  const tags = columns.find(
+    ({ name, values }) => TAGS_KEY.test(name) && isStrings(values) && values.every(isSchemeTag),
+  )?.values;
+  return tokens && tags ? { ...record, [key!]: tokens, tags } : record;
+}
+
 /** The records inside a wrapper such as `{"version": 1, "data": […]}`: its longest list of things with a text. */
-export function innerRecords(wrapper: Fields): unknown[] | undefined {
-  const hasText = (item: unknown) =>
-    Array.isArray(item) ? fieldsOfList(item) : isFields(item) && findNamedText(item);
-  const lists = levelsOf(wrapper)
-    .flatMap(Object.values)
-    .filter((value) => Array.isArray(value) && hasText(value[0]));
+export function innerRecords(wrapper: Fields, depth = 0): unknown[] | undefined {
+  const values = levelsOf(wrapper).flatMap(Object.values);
+  function isRecord(item: unknown): boolean {
+    if (!isFields(item)) return Array.isArray(item) && fieldsOfList(item) !== undefined;
+    if (isFields(wrapper.data) && 'result' in item) return false; // a task's annotation
+    const found = findNamedText(withTokenLists(item));
+    if (!found) return depth < MAX_DEPTH && !offsetsOf(item) && innerRecords(item, depth + 1) !== undefined;
+    // A span has a text too, which is a part of its record's.
+    return !found.text || !values.some((value) => typeof value === 'string' && value.includes(found.text!));
+  }
+  const lists = values.filter((value) => Array.isArray(value) && isRecord(value[0]));
   const members = Object.values(wrapper); // records by their ids
   return (
     lists.sort((a, b) => b.length - a.length)[0] ??
-    (members.length > 1 && members.every(hasText) ? members : undefined)
+    (depth === 0 && members.length > 1 && members.every(isRecord) ? members : undefined)
   );
 }
 
@@ -137,7 +163,9 @@ export function innerRecords(wrapper: Fields): unknown[] | undefined {
  * What a person labelled in a task of Label Studio or Prodigy: the latest annotation that was not cancelled.
  * Nothing, if the task was skipped or never reached. Any other record is returned as it is.
  */
-export function labellingOf(record: Fields): { fields: Fields; isPrediction?: boolean } | undefined {
+export function labellingOf(
+  record: Fields,
+): { fields: Fields; isPrediction?: boolean; hasEarlier?: boolean } | undefined {
   if (record.answer === 'ignore' || record.answer === 'reject') return undefined;
   const isLabellings = (list: unknown): list is Fields[] =>
     Array.isArray(list) && list.every((item) => isFields(item) && 'result' in item);
@@ -145,6 +173,6 @@ export function labellingOf(record: Fields): { fields: Fields; isPrediction?: bo
   const isPrediction = annotations === undefined;
   const labellings = annotations ?? record.predictions;
   if (!isFields(record.data) || !isLabellings(labellings)) return { fields: record };
-  const latest = labellings.findLast((labelling) => !labelling.was_cancelled && !labelling.skipped);
-  return latest && { fields: { result: latest.result }, isPrediction };
+  const kept = labellings.filter((labelling) => !labelling.was_cancelled && !labelling.skipped);
+  return kept[0] && { fields: { result: kept.at(-1)!.result }, isPrediction, hasEarlier: kept.length > 1 };
 }

@@ -56,7 +56,7 @@ function convert(
 }
 
 /** Tools differ in the white space that they keep in a span's own text. */
-const squeezed = (name: string) => name.replace(/\s|\\n/g, '');
+export const squeezed = (name: string): string => name.replace(/\s|\\n/g, '');
 
 /**
  * A function that places one record's spans in its text. A span's own text settles how the file counts, and the

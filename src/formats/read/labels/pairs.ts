@@ -1,10 +1,11 @@
 import type { Passage } from '../../../document/passage.ts';
+import { codePointSlicer } from '../../../text/offsets.ts';
 import { problems } from '../../problems.ts';
 import { collectBytes, openBytes } from '../bytes.ts';
 import { decodeText } from '../decode.ts';
 import type { ReadContext, Source } from '../options.ts';
 import { readLines } from '../text-lines.ts';
-import { createSpanPlacer } from './offsets.ts';
+import { createSpanPlacer, squeezed } from './offsets.ts';
 import { recordReader } from './records.ts';
 import type { FoundSpan } from './shapes.ts';
 import { isTagLine } from './tag-lines.ts';
@@ -128,18 +129,15 @@ function readStandoff(
   if (broken.length > 0)
     context.notify(problems.notice('brokenSpans', { count: broken.length }, { file, line: broken[0] }));
 
-  const place = (text: string) =>
-    labelledPassage(
-      text.trimEnd(),
-      createSpanPlacer(context)(spans, { text: text.trimEnd() }, { file }),
-      { file: context.file, line: 1 },
-      context,
+  // The offsets may have been counted with other line ends than the text now has, or with its byte order mark.
+  const versions = [whole, whole.replace(/\r?\n/g, whole.includes('\r\n') ? '\n' : '\r\n'), `\ufeff${whole}`];
+  function fits(text: string): boolean {
+    const slice = codePointSlicer(text);
+    return spans.every(
+      ({ start, end, name }) => name === undefined || squeezed(slice(start!, end!)) === squeezed(name),
     );
-  try {
-    return place(whole);
-  } catch (error) {
-    // The offsets were counted before Windows gave the text its line ends.
-    if (whole.includes('\r\n')) return place(whole.replaceAll('\r\n', '\n'));
-    throw error;
   }
+  const text = (versions.find(fits) ?? whole).trimEnd();
+  const labels = createSpanPlacer(context)(spans, { text }, { file });
+  return labelledPassage(text, labels, { file: context.file, line: 1 }, context);
 }

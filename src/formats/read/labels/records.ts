@@ -8,9 +8,11 @@ import {
   findTags,
   type FoundText,
   guessText,
+  hasNullText,
   innerRecords,
   isStrings,
   labellingOf,
+  withTokenLists,
 } from './fields.ts';
 import { createSpanPlacer } from './offsets.ts';
 import { type Fields, findSpans, isFields, LABELS_KEY, offsetsOf } from './shapes.ts';
@@ -22,6 +24,8 @@ import {
   type TokenisedText,
   tokensFor,
 } from './tags.ts';
+
+const MAX_WRAPPERS = 3;
 
 export interface RecordReader {
   push(record: unknown, origin: Origin): Passage[];
@@ -49,31 +53,34 @@ export function recordReader(context: ReadContext): RecordReader {
   const isRequired = options.labels === 'required';
   /** UIE gives a text once for each type, anywhere in the file, so these wait for its end. */
   const prompted = new Map<string, Passage>();
-  const counted = { unlabelledTasks: [] as number[], withoutLabels: [] as number[] }; // [first line, count]
-  const count = (tally: number[], line: number) =>
-    ([tally[0], tally[1]] = [tally[0] ?? line, (tally[1] ?? 0) + 1]);
+  const tallies = new Map<
+    'unlabelledTasks' | 'earlierAnnotations' | 'withoutLabels',
+    { line: number; count: number }
+  >();
+  function tally(code: Parameters<typeof tallies.get>[0], { line }: Origin): void {
+    tallies.set(code, { line, ...tallies.get(code), count: (tallies.get(code)?.count ?? 0) + 1 });
+  }
   const strangeKeys = new Set<string>();
   let guessedKey: string | undefined;
-  let hasLabels = false;
+  let [isFirst, hasLabels] = [true, false];
 
-  function push(record: unknown, origin: Origin, isInner = false): Passage[] {
+  function push(record: unknown, origin: Origin, depth = 0): Passage[] {
     if (typeof record === 'string') return push({ text: record }, origin);
-    const fields = Array.isArray(record) ? fieldsOfList(record) : record;
-    if (!isFields(fields)) {
+    const fields = isFields(record) ? withTokenLists(record) : Array.isArray(record) && fieldsOfList(record);
+    if (!fields) {
       if (isStrings(record)) return record.flatMap((text) => push(text, origin));
       throw problems.error('expectedRecord', { found: JSON.stringify(record) }, origin);
     }
     const wanted = options.columns?.[0];
     const named = findNamedText(fields, wanted ?? guessedKey) ?? (wanted ? undefined : findNamedText(fields));
-    const inner =
-      named && named.key in fields
-        ? undefined
-        : isInner || (isFields(fields.data) && named)
-          ? undefined
-          : innerRecords(fields);
-    if (inner) return inner.flatMap((item) => (item === null ? [] : push(item, origin, true)));
+    const isOwnText = named && (named.key in fields || isFields(fields.data));
+    const inner = isOwnText || depth > MAX_WRAPPERS ? undefined : innerRecords(fields);
+    if (inner) return inner.flatMap((item) => (item === null ? [] : push(item, origin, depth + 1)));
 
-    const found = named ?? (wanted || guessedKey ? undefined : guessText(fields, origin));
+    if (!named && hasNullText(fields, wanted ?? guessedKey)) return push({ [wanted ?? 'text']: '' }, origin);
+    // Only the first record may tell which key holds the text. In a later one, any other string is not the text.
+    const found = named ?? (wanted || !isFirst ? undefined : guessText(fields, origin));
+    isFirst = false;
     if (!found) throw problems.error('noText', { keys: Object.keys(fields) }, origin);
     if (found.isGuessed) notify(problems.notice('readKey', { key: (guessedKey = found.key) }, origin));
     const passage = passageOf(
@@ -116,10 +123,13 @@ export function recordReader(context: ReadContext): RecordReader {
 
   function passageOf(record: Fields, found: FoundText, origin: Origin): Passage | undefined {
     const isIgnored = options.labels === 'ignored';
-    const labelling = isIgnored ? { fields: record } : labellingOf(record);
-    if (!labelling) return void count(counted.unlabelledTasks, origin.line);
+    const { labelColumn } = options;
+    const chosen = labelColumn === undefined ? record : { labels: record[labelColumn] };
+    const labelling = labellingOf(isIgnored ? {} : chosen);
+    if (!labelling) return void tally('unlabelledTasks', origin);
     if (labelling.isPrediction) notify(problems.notice('predictions', {}, origin));
-    const { fields } = labelling;
+    if (labelling.hasEarlier) tally('earlierAnnotations', origin);
+    const fields = isIgnored ? record : labelling.fields;
 
     const tokenCount = found.tokens?.length ?? codePointLength(found.text!);
     const tags = findTags(fields, found.key, isIgnored ? undefined : tokenCount, origin);
@@ -150,7 +160,7 @@ export function recordReader(context: ReadContext): RecordReader {
         Object.keys(fields).some((key) => LABELS_KEY.test(key) && fields[key] instanceof Object));
     hasLabels ||= isLabelled;
     if (!isLabelled) {
-      count(counted.withoutLabels, origin.line);
+      tally('withoutLabels', origin);
       for (const key of Object.keys(fields))
         if (key !== found.key && strangeKeys.size < 20) strangeKeys.add(key);
       return isRequired || hasLabels ? passage([]) : { text, lineEnd: '\n', origin, standalone: true };
@@ -162,15 +172,14 @@ export function recordReader(context: ReadContext): RecordReader {
   return {
     push,
     end() {
+      if (!hasLabels && options.labelColumn !== undefined && options.labels !== 'ignored')
+        throw problems.error('noLabelsIn', { column: options.labelColumn }, { file });
       if (isRequired && !hasLabels && strangeKeys.size > 0)
         throw problems.error('unknownKeys', { keys: [...strangeKeys] }, { file });
-      if (isRequired && !hasLabels && counted.unlabelledTasks.length === 0)
+      if (isRequired && !hasLabels && !tallies.has('unlabelledTasks'))
         throw problems.error('noLabels', {}, { file });
-      for (const code of ['unlabelledTasks', 'withoutLabels'] as const) {
-        const [line, count] = counted[code];
-        if (count && (hasLabels || code === 'unlabelledTasks'))
-          notify(problems.notice(code, { count }, { file, line }));
-      }
+      for (const [code, { line, count }] of tallies)
+        if (hasLabels || code !== 'withoutLabels') notify(problems.notice(code, { count }, { file, line }));
       return [...prompted.values()];
     },
   };

@@ -30,7 +30,7 @@ const NAME_KEYS = [
 export const LABELS_KEY =
   /^((gold|golden|ner|named|true)[_-]?)?(entit(y|ies)|ents|spans?|labels?|annotations?|mentions?|results?|ners?|tags|rejected)([_-]?(list|mentions|spans|tags))?$|^(实体|标注)/i;
 /** Keys whose spans are not the record's labels. */
-const OTHER_KEY = /^(pred|nbest$|drafts?$|relations?$|meta(data)?$|checked$|cells$)/i;
+const OTHER_KEY = /^(pred(ict\w*|s?([_-].*)?)|nbest|drafts?|relations?|meta(data)?|checked|cells|tokens)$/i;
 const MAX_DEPTH = 12;
 
 function offsetIn(value: unknown): number | undefined {
@@ -74,8 +74,17 @@ export function offsetsOf(fields: Fields): [number, number] | undefined {
   );
 }
 
+/** W2NER lists the index of every token in a span. */
+function rangeOfIndices({ index, ...others }: Fields): [number, number] | undefined {
+  const isRun =
+    Array.isArray(index) && index.every((item, i) => Number.isInteger(item) && item === index[0] + i);
+  return isRun && index.length > 0 && Object.keys(others).length === 1
+    ? [index[0], index[0] + index.length]
+    : undefined;
+}
+
 function spansOfObject(fields: Fields, around: Surroundings): FoundSpan[] | undefined {
-  const [start, end] = offsetsOf(fields) ?? [];
+  const [start, end] = (fields.index ? rangeOfIndices(fields) : undefined) ?? offsetsOf(fields) ?? [];
   const strings = nameKeys
     .flatMap((keys) => keys(fields))
     .map((key) => fields[key])
@@ -145,12 +154,13 @@ export function findSpans(record: Fields, text: string, prompt?: string): FoundS
       if (spans) return void found.spans.push(...spans);
       const before = found.spans.length;
       for (const [key, item] of Object.entries(value)) {
-        if (!(item instanceof Object) || OTHER_KEY.test(key)) continue;
-        if (LABELS_KEY.test(key)) visit(item, { ...inner, isUnderLabels: true });
+        if (!(item instanceof Object)) continue;
         // As in CLUENER, a key under the labels is a type, and a key under a type is a name.
-        else if (around.isUnderLabels && !isListed)
-          visit(item, around.type ? { ...inner, name: key } : { ...inner, type: key });
-        else visit(item, { ...inner, isUnderLabels: false });
+        const isTypeOrName = around.isUnderLabels && !isListed;
+        if (isTypeOrName && around.type) visit(item, { ...inner, name: key });
+        else if (OTHER_KEY.test(key)) continue;
+        else if (LABELS_KEY.test(key)) visit(item, { ...inner, isUnderLabels: true });
+        else visit(item, isTypeOrName ? { ...inner, type: key } : { ...inner, isUnderLabels: false });
       }
       // Label Studio lists its choices and relations among the spans.
       isUnread ||=
@@ -175,6 +185,7 @@ export function findSpans(record: Fields, text: string, prompt?: string): FoundS
       depth: 0,
     });
     if (found.spans.length > before && key !== 'rejected') found.keys.push(key);
+    isUnread ||= found.spans.slice(before).some(({ type, name }) => type?.trim() === '' || name === '');
     // Plain `tags` are a text's topics.
     if (isUnread && !(key === 'tags' && found.spans.length === before)) found.unreadKeys.push(key);
   }

@@ -16,11 +16,15 @@ import {
 } from './tags.ts';
 
 /** `word/tag`, where `[` opens a group and `]type` or `]/type` closes it, as in `[中央/n 电视台/n]nt`. */
-const TAGGED_WORD = /^(\[(?!\/))?(.+?)\/([a-z][\w.-]*)(?:\]\/?([a-z]\w*))?$/i;
+const TAGGED_WORD = /^(\[(?!\/))?(.+)\/([a-z][\w.-]{0,40})(?:\]\/?([a-z]\w{0,40}))?$/i;
+/** As THULAC and the Penn Chinese Treebank write it. */
+const UNDERSCORED_WORD = /^()(.+)_([a-z]{1,8})$/i;
 /** People's Daily starts each paragraph with its date, page, article and number. */
 const ARTICLE_ID = /^\d{8}-\d\d-\d{3}-\d{3}(\/m)?$/;
 const SURNAME = /^(.|欧阳|司马|司徒|诸葛|上官|东方|皇甫|尉迟|公孙|慕容|令狐|夏侯|端木)$/u;
 const CHINESE = /[\p{Script=Han}\u3001-\u303f\uff01-\uff5e“”]/u;
+
+const matchTagged = (field: string) => TAGGED_WORD.exec(field) ?? UNDERSCORED_WORD.exec(field) ?? [];
 
 export function splitWords(line: string): string[] {
   return line.match(/\S+/g) ?? [];
@@ -30,7 +34,7 @@ export function splitWords(line: string): string[] {
 export function looksWordTagged(sample: string[], isRequired: boolean): boolean {
   const lines = sample.slice(0, 100).map(splitWords);
   const words = lines.flat();
-  const tags = words.flatMap((word) => (word.includes('://') ? [] : (TAGGED_WORD.exec(word)?.[3] ?? [])));
+  const tags = words.flatMap((word) => (word.includes('://') ? [] : (matchTagged(word)[3] ?? [])));
   if (tags.length < (isRequired ? 0.6 : 0.9) * words.length || !lines.some((line) => line.length > 1))
     return false;
   return showsScheme(tags) || tags.filter(isKnownTag).length >= (isRequired ? 1 : 0.3 * tags.length);
@@ -85,7 +89,7 @@ export function wordTagParser(context: ReadContext): LineParser {
       const fields = splitWords(text);
       if (ARTICLE_ID.test(fields[0] ?? '')) fields.shift();
       const tagged = fields.map((field): TaggedWord => {
-        const [, opens, word, type, groupType] = TAGGED_WORD.exec(field) ?? [];
+        const [, opens, word, type, groupType] = matchTagged(field);
         if (!word || !type) throw problems.error('expectedWordTag', { found: field }, place);
         return { word, type, opensGroup: Boolean(opens), groupType };
       });

@@ -1,7 +1,7 @@
 import type { Origin, Passage } from '../../../document/passage.ts';
 import { problems } from '../../problems.ts';
 import type { ReadContext } from '../options.ts';
-import { findLabelColumn, labelledRowReader } from './labels.ts';
+import { findLabelColumns, labelledRowReader } from './labels.ts';
 import { findColumns, findHeader, isFilled, type Row } from './layout.ts';
 
 export interface RowReader {
@@ -25,12 +25,24 @@ export function tableReader(
   const { headerRow, headings } = findHeader(sample, options, file);
   if (headings.length === 0) headings.push('');
   const body = sample.filter(({ number }) => number > headerRow);
-  const labelled = findLabelColumn(body, headerRow > 0 ? headings : [], options);
+  const examples = headings.map(
+    (_, i) => body.find(({ cells }) => isFilled(cells[i]))?.cells[i]!.slice(0, 60) ?? '',
+  );
+  const table = { headings, examples, sheets: workbook?.sheets };
+  // A column without a heading of its own goes by its number.
+  const isOwnName = (i: number) =>
+    headerRow > 0 && Boolean(headings[i]) && headings.indexOf(headings[i]!) === i;
+  const names = headings.map((heading, i) => (isOwnName(i) ? heading : `${i + 1}`));
+
+  const wantedLabels = options.labelColumn && findColumns(table, [options.labelColumn], file)[0];
+  const [labelled, ...otherLabels] = findLabelColumns(body, headerRow > 0 ? headings : [], options).filter(
+    ({ labelColumn }) => labelColumn === (wantedLabels ?? labelColumn),
+  );
+  if (!labelled && options.labelColumn)
+    throw problems.error('noLabelsIn', { column: options.labelColumn }, { file });
   if (!labelled && options.labels === 'required') throw problems.error('noLabels', {}, { file });
   const columns =
-    labelled && !options.columns
-      ? [labelled.textColumn]
-      : findColumns(headings, options.columns, file, workbook?.sheets);
+    labelled && !options.columns ? [labelled.textColumn] : findColumns(table, options.columns, file);
   const firstColumn = Math.min(...columns);
 
   const filled = sample.filter(({ cells }) => cells.some(isFilled));
@@ -45,30 +57,24 @@ export function tableReader(
       ),
     );
   if (options.header === undefined && filled[0]) {
-    if (headerRow > 0) notify(problems.notice('header', { row: headerRow, headings }, { file }));
+    if (headerRow > 0)
+      notify(problems.notice('header', { row: headerRow, headings: headings.filter(Boolean) }, { file }));
     else notify(problems.notice('noHeader', { row: filled[0].number, found: textOf(filled[0]) }, { file }));
   }
-  if (!options.columns && headings.length > 1) {
-    notify(
-      problems.notice(
-        'readColumn',
-        { heading: headings[firstColumn]!, headings, sheets: workbook?.sheets },
-        { file },
-      ),
-    );
+  if (!options.columns && examples.filter(Boolean).length > 1) {
+    notify(problems.notice('readColumn', { heading: headings[firstColumn]!, ...table }, { file }));
   }
 
-  // A column without a heading of its own goes by its number.
-  const isOwnName = (heading: string, i: number) =>
-    headerRow > 0 && heading !== '' && headings.indexOf(heading) === i;
-  const names = headings.map((heading, i) => (isOwnName(heading, i) ? heading : `${i + 1}`));
-  function originOf({ number, cells }: Row, column: number): Origin {
-    const others = Array.from(
-      { length: Math.max(names.length, cells.findLastIndex(isFilled) + 1) },
-      (_, i) => i,
-    )
+  if (labelled && otherLabels.length > 0 && options.labels !== 'ignored') {
+    const others = otherLabels.map(({ labelColumn }) => names[labelColumn]!);
+    notify(problems.notice('readLabelColumn', { column: names[labelled.labelColumn]!, others }, { file }));
+  }
+
+  const named = [...headings.keys()].filter(isOwnName);
+  function originOf({ number, cells, merged }: Row, column: number): Origin {
+    const others = [...new Set([...named, ...[...cells.keys()].filter((i) => isFilled(cells[i]))])]
       .filter((i) => i !== column && i !== labelled?.labelColumn)
-      .map((i) => [names[i] ?? `${i + 1}`, cells[i] ?? '']);
+      .map((i) => [names[i] ?? `${i + 1}`, cells[i] || (merged?.[i] ?? '')]);
     return {
       file,
       line: number,

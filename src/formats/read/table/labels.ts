@@ -18,6 +18,7 @@ export interface LabelColumns {
   sentenceColumn?: number;
 }
 
+const PREDICTION_HEADING = /pred|model|output|预测|模型/i;
 const PYTHON_TOKEN = /"(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'|[()]|\b(?:True|False|None)\b/g;
 const AS_JSON: Record<string, string> = { '(': '[', ')': ']', True: 'true', False: 'false', None: 'null' };
 
@@ -45,18 +46,15 @@ function textIn(cell = ''): string | string[] {
   return isStrings(tokens) ? tokens : cell;
 }
 
-/** Finds a column of tags or spans, and the column of text that it fits best. */
-export function findLabelColumn(
-  sample: Row[],
-  headings: string[],
-  { labels }: ReadOptions,
-): LabelColumns | undefined {
+/** The columns of tags or spans, the likeliest gold ones first, each with the column of text that it fits best. */
+export function findLabelColumns(sample: Row[], headings: string[], { labels }: ReadOptions): LabelColumns[] {
+  const found: LabelColumns[] = [];
   const rows = sample.filter(({ cells }) => cells.some(isFilled)).slice(0, 200);
   const indices = Array.from(
     { length: Math.min(100, Math.max(0, ...rows.map(({ cells }) => cells.length))) },
     (_, i) => i,
   );
-  for (const labelColumn of indices.toReversed()) {
+  for (const labelColumn of indices) {
     const labelled = rows.filter(({ cells }) => isFilled(cells[labelColumn]));
     const values = labelled.map(({ cells }) => labelsIn(cells[labelColumn]));
     const tagLists = values.filter(isStrings);
@@ -95,17 +93,24 @@ export function findLabelColumn(
     const sentenceColumn = headings.findIndex(
       (heading, i) => i !== textColumn && /^(sent|句)/i.test(heading),
     );
-    return { textColumn, labelColumn, isTokenPerRow, ...(sentenceColumn >= 0 && { sentenceColumn }) };
+    found.push({ textColumn, labelColumn, isTokenPerRow, ...(sentenceColumn >= 0 && { sentenceColumn }) });
   }
-  return undefined;
+  // Predictions come last, and before them tags without types, which only part words.
+  const doubt = ({ labelColumn }: LabelColumns) =>
+    2 * Number(PREDICTION_HEADING.test(headings[labelColumn] ?? '')) +
+    Number(!rows.some(({ cells }) => /\p{L}{2}/u.test(cells[labelColumn] ?? '')));
+  return found.sort((a, b) => doubt(a) - doubt(b));
 }
 
-/** Whether these lines are a tab-separated table with a whole text and its labels in each row. */
+/** Whether these lines are a table with labels. With tabs and a token a row, they are CoNLL columns. */
 export function hasLabelColumn(sample: string[]): boolean {
-  if (!mostly(sample, (line) => line.includes('\t'))) return false;
+  const separator = ['\t', ','].find((mark) => mostly(sample, (line) => line.includes(mark)));
+  if (!separator) return false;
   try {
-    const rows = parseAll(linesOf(sample.join('\n')), rowParser('\t', { file: '', notify() {} }));
-    return [rows, rows.slice(1)].some((body) => findLabelColumn(body, [], {})?.isTokenPerRow === false);
+    const rows = parseAll(linesOf(sample.join('\n')), rowParser(separator, { file: '', notify() {} }));
+    return [rows, rows.slice(1)]
+      .flatMap((body) => findLabelColumns(body, [], {}))
+      .some(({ isTokenPerRow }) => !isTokenPerRow || separator === ',');
   } catch {
     return false;
   }
@@ -118,7 +123,10 @@ export function labelledRowReader(
 ): RowReader {
   const { textColumn, labelColumn, sentenceColumn = -1 } = columns;
   if (!columns.isTokenPerRow) {
-    const records = recordReader({ ...context, options: { ...context.options, columns: undefined } });
+    const records = recordReader({
+      ...context,
+      options: { ...context.options, columns: undefined, labelColumn: undefined },
+    });
     const recordOf = ({ cells }: Row) => ({
       text: textIn(cells[textColumn]),
       labels: labelsIn(cells[labelColumn]),

@@ -1,10 +1,12 @@
-import { problems } from '../../problems.ts';
+import { type Columns, problems } from '../../problems.ts';
 import type { ReadOptions } from '../options.ts';
 
 export interface Row {
   /** As a spreadsheet shows it, from 1. */
   number: number;
   cells: string[];
+  /** By column, the text of the merged cells that reach down into it from a row above. */
+  merged?: Record<number, string>;
 }
 
 export interface Header {
@@ -31,7 +33,7 @@ const filledCells = ({ cells }: Row) => cells.map((cell) => cell.trim()).filter(
 const headingKey = (heading: string) => heading.normalize('NFKC').trim().toLowerCase();
 
 /** Whether a heading is one of those asked for or, if none was, one that usually heads text. */
-function isWanted(heading: string, column: string | undefined): boolean {
+export function isWanted(heading: string, column: string | undefined): boolean {
   if (column === undefined) return TEXT_HEADING.test(heading.trim());
   return !/^\d+$/.test(column) && headingKey(heading) === headingKey(column);
 }
@@ -60,14 +62,16 @@ function standsOut(cell: string, below: string[]): boolean {
 /** Finds a table's header among its first rows. A row is taken for one only on evidence, so no data is lost. */
 export function findHeader(sample: Row[], { header, columns }: ReadOptions = {}, file?: string): Header {
   const rows = sample.filter((row) => row.cells.some(isFilled));
-  const row =
-    header === undefined ? likelyHeader(rows, columns) : rows.find(({ number }) => number === header);
+  let row = header === undefined ? likelyHeader(rows, columns) : rows.find(({ number }) => number === header);
   if (header && !row) throw problems.error('noSuchHeader', { row: header }, { file });
+  // A header goes on for as many rows as its cells are merged down.
+  const isLowerHeader = ({ number, merged }: Row) => merged && number === row!.number + 1;
+  while (row && header === undefined && rows.some(isLowerHeader)) row = rows.find(isLowerHeader);
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.findLastIndex(isFilled) + 1), 0);
-  const { cells = [] } = row ?? rows[0] ?? {};
+  const { cells = [], merged } = row ?? rows[0] ?? {};
   return {
     headerRow: row?.number ?? 0,
-    headings: Array.from({ length: width }, (_, i) => cells[i]?.trim() ?? ''),
+    headings: Array.from({ length: width }, (_, i) => (cells[i] || (merged?.[i] ?? '')).trim()),
   };
 }
 
@@ -105,19 +109,17 @@ function likelyHeader(rows: Row[], columns: string[] | undefined): Row | undefin
 }
 
 /** The index of each wanted column. If none is wanted, that of the only column, or the only one headed as text. */
-export function findColumns(
-  headings: string[],
-  wanted: string[] | undefined,
-  file: string,
-  sheets?: string[],
-): number[] {
+export function findColumns(table: Columns, wanted: string[] | undefined, file: string): number[] {
+  const { headings, examples } = table;
+  const filled = [...headings.keys()].filter((i) => headings[i] || examples[i]);
   const indices = (wanted ?? [undefined]).map((column) => {
     const matches = headings.flatMap((heading, i) => (isWanted(heading, column) ? [i] : []));
     if (matches.length === 1) return matches[0]!;
-    if (column === undefined && headings.length === 1) return 0;
-    if (column === undefined) throw problems.error('chooseColumn', { headings, sheets }, { file });
+    if (column === undefined && filled.length <= 1) return filled[0] ?? 0;
+    if (column === undefined) throw problems.error('chooseColumn', table, { file });
     if (headings[Number(column) - 1] !== undefined) return Number(column) - 1;
-    throw problems.error('noSuchColumn', { column, count: matches.length, headings, sheets }, { file });
+    if (/^\d+$/.test(column) && headings.includes(column)) return headings.indexOf(column); // such as a year
+    throw problems.error('noSuchColumn', { column, count: matches.length, ...table }, { file });
   });
   return [...new Set(indices)];
 }

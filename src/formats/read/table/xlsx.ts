@@ -6,7 +6,7 @@ import type { ReadContext } from '../options.ts';
 import { streamXml, walkXml, type XmlVisitor } from '../xml.ts';
 import { damagedPackage, type Zip } from '../zip.ts';
 import { type TableReader, tableReader } from './cells.ts';
-import { isFilled, type Row } from './layout.ts';
+import { isFilled, isWanted, type Row } from './layout.ts';
 
 export const WORKBOOK = 'xl/workbook.xml';
 const RELATIONSHIPS = 'xl/_rels/workbook.xml.rels';
@@ -132,6 +132,12 @@ export async function openWorkbook(zip: Zip): Promise<Workbook> {
     }
   }
 
+  function textOf(value: string, type: string, style: number): string | undefined {
+    if (type === 's') return strings[Number(value)];
+    if (type === 'b') return value === '1' ? 'TRUE' : 'FALSE';
+    return type === 'n' ? shownNumber(value, style) : value;
+  }
+
   async function* rows({ path }: Sheet): AsyncGenerator<SheetRow[]> {
     const complete: SheetRow[] = [];
     let row: SheetRow = { number: 0, cells: [] };
@@ -139,16 +145,7 @@ export async function openWorkbook(zip: Zip): Promise<Workbook> {
     const values = textVisitor('c', zip.file, (value) => {
       const { column, type, style } = cell;
       if (!value) return;
-      const text =
-        type === 's'
-          ? strings[Number(value)]
-          : type === 'n'
-            ? shownNumber(value, style)
-            : type === 'b'
-              ? value === '1'
-                ? 'TRUE'
-                : 'FALSE'
-              : value;
+      const text = textOf(value, type, style);
       if (text === undefined || column < 0 || column >= MAX_COLUMNS)
         throw damagedPackage(zip.file, `row ${row.number} has a broken cell`);
       while (row.cells.length < column) row.cells.push('');
@@ -159,7 +156,7 @@ export async function openWorkbook(zip: Zip): Promise<Workbook> {
         const { r, t = 'n', s, hidden = '' } = attributes;
         if (name === 'row') {
           row = {
-            number: Number(r) > 0 ? Number(r) : row.number + 1,
+            number: /^[1-9]\d{0,8}$/.test(r ?? '') ? Number(r) : row.number + 1,
             cells: [],
             hidden: /^(1|true)$/.test(hidden),
           };
@@ -179,23 +176,58 @@ export async function openWorkbook(zip: Zip): Promise<Workbook> {
   return { sheets, rows, shownNumber };
 }
 
-async function hasRows(workbook: Workbook, sheet: Sheet): Promise<boolean> {
-  for await (const rows of workbook.rows(sheet)) return rows.length > 0;
-  return false;
+/** A function that is given a sheet's rows in order, and adds to each the merged cells that reach down into it. */
+async function mergedCellFiller(zip: Zip, { path }: Sheet): Promise<(row: Row) => Row> {
+  // They are listed after the rows. A search finds them in a fraction of the time that parsing the sheet takes.
+  const lastRows = new Map<number, { column: number; lastRow: number }[]>(); // by first row
+  let rest = '';
+
+  for await (const chunk of zip.chunks(path)) {
+    const xml = rest + new TextDecoder().decode(chunk);
+    rest = /<[^<>]*$/.exec(xml.slice(-100))?.[0] ?? '';
+    for (const [, letters, first, last] of xml.matchAll(
+      /mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"[^<>]*>/g,
+    )) {
+      if (first === last) continue;
+      if (!lastRows.has(Number(first))) lastRows.set(Number(first), []);
+      lastRows.get(Number(first))!.push({ column: columnOf(letters!), lastRow: Number(last) });
+    }
+  }
+  let open: { column: number; lastRow: number; text: string }[] = [];
+  return (row) => {
+    const above = open.filter(({ lastRow }) => lastRow >= row.number);
+    const starting = lastRows
+      .get(row.number)
+      ?.map((range) => ({ ...range, text: row.cells[range.column] ?? '' }));
+    open = above.concat(starting ?? []);
+    if (above.length === 0) return row;
+    return { ...row, merged: Object.fromEntries(above.map(({ column, text }) => [column, text])) };
+  };
 }
 
-/** The cells of one sheet: the one asked for, or the first that is shown and holds anything. */
+async function firstRows(workbook: Workbook, sheet: Sheet): Promise<Row[]> {
+  for await (const rows of workbook.rows(sheet)) return rows;
+  return [];
+}
+
+/** The cells of one sheet: the one asked for, or else the first that has the columns asked for, or holds anything. */
 export async function* readWorkbook(zip: Zip, context: ReadContext): AsyncGenerator<Passage[]> {
   const { file, options, notify } = context;
   const workbook = await openWorkbook(zip);
   const filled: Sheet[] = [];
-  for (const sheet of workbook.sheets) if (await hasRows(workbook, sheet)) filled.push(sheet);
+  const withColumns: Sheet[] = [];
+  for (const sheet of workbook.sheets) {
+    const cells = (await firstRows(workbook, sheet)).flatMap((row) => row.cells);
+    if (cells.length > 0) filled.push(sheet);
+    if (options.columns?.every((column) => cells.some((cell) => isWanted(cell, column))))
+      withColumns.push(sheet);
+  }
   const sheets = filled.map(({ name }) => name);
 
   const wanted = options.sheet?.trim().toLowerCase();
   const sheet =
     wanted === undefined
-      ? (filled.find(({ hidden }) => !hidden) ?? filled[0])
+      ? ([...withColumns, ...filled].find(({ hidden }) => !hidden) ?? filled[0])
       : (workbook.sheets.find(({ name }) => name.trim().toLowerCase() === wanted) ??
         workbook.sheets[Number(wanted) - 1]);
   if (!sheet && wanted === undefined) return;
@@ -208,6 +240,7 @@ export async function* readWorkbook(zip: Zip, context: ReadContext): AsyncGenera
   if (wanted === undefined && sheets.length > 1)
     notify(problems.notice('readSheet', { sheet: sheet.name, sheets }, { file }));
 
+  const withMergedCells = await mergedCellFiller(zip, sheet);
   let table: TableReader | undefined;
   let waiting: Row[] = [];
   let hiddenRows = 0;
@@ -216,7 +249,7 @@ export async function* readWorkbook(zip: Zip, context: ReadContext): AsyncGenera
     return waiting.splice(0).flatMap(table.push);
   }
   for await (const rows of workbook.rows(sheet)) {
-    waiting = waiting.concat(rows);
+    waiting = waiting.concat(rows.map(withMergedCells));
     hiddenRows += rows.filter(({ hidden }) => hidden).length;
     if (table || waiting.length >= SAMPLE_ROWS) yield take();
   }
