@@ -23,8 +23,8 @@ from .train import Schedule
 
 SCHEDULES = {
     "base": Schedule(epochs=18, rate=4e-3, word_weight=0.3),
-    "everyday": Schedule(epochs=6, rate=3e-3),
-    "self-taught": Schedule(epochs=8, rate=2.5e-3),
+    "everyday": Schedule(epochs=8, rate=3e-3),
+    "self-taught": Schedule(epochs=14, rate=2.5e-3),
     WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
 }
 
@@ -44,7 +44,7 @@ EVERYDAY_READINGS: Readings = {
     "weibo": (1.5, 0.7),
     "resume": (0.1, 0.1),
 }
-SELF_TAUGHT_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.9, 0.35), "msra": (0.75, 0.2)}
+SELF_TAUGHT_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.9, 0.35), "msra": (1, 0.25)}
 
 REFERENCE_SHARE = 0.25  # of Wikipedia and the headlines, in each epoch of the second half of base
 SHORT_LINES = 6000  # an epoch
