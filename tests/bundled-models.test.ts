@@ -122,6 +122,7 @@ describe.each([
     ['a traditional Kangxi radical', '\u2fba丽去了\u2fa7沙。', '马丽去了长沙。'],
     ['supplementary radicals', '从\u2ec4安到\u2ed8岛', '从西安到青岛'],
     ['full-width digits', '２０３１年他去了上海。', '2031年他去了上海。'],
+    ['a full-width date', '２０２４－０３－１５他到上海', '2024-03-15他到上海'],
     ['full-width letters', '她在ＩＢＭ公司工作。', '她在IBM公司工作。'],
     ['a bullet in a name', '卡尔•马克思', '卡尔·马克思'],
     ['a katakana dot in a name', '卡尔・马克思', '卡尔·马克思'],

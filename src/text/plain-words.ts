@@ -24,10 +24,14 @@ const UNCUT = [
 const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 const PLAIN_WORD = new RegExp(`(${anyOf(APART)})|${anyOf(UNCUT)}`, 'giu');
 
+/** Wide commas, colons and question marks are left out: they belong to the sentence. */
+const WIDE = /[０-９Ａ-Ｚａ-ｚ．－／＠]/g;
+
 /** URLs, e-mail addresses, dates, emoji, numbers, Latin words and the spaces between these, in code points. */
 export function findPlainWords(text: string): PlainWord[] {
   let [index, end] = [0, 0];
-  return Array.from(text.matchAll(PLAIN_WORD), (match) => {
+  const narrow = text.replace(WIDE, (wide) => wide.normalize('NFKC'));
+  return Array.from(narrow.matchAll(PLAIN_WORD), (match) => {
     const start = end + codePointLength(text.slice(index, match.index));
     [index, end] = [match.index + match[0].length, start + codePointLength(match[0])];
     return { start, end, isApart: match[1] !== undefined };

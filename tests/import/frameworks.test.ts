@@ -37,6 +37,6 @@ describe.each(CASES)('%s', (name) => {
 
   test('leaves no tensor unexplained', async () => {
     const { report } = await importFiles(fixture(name));
-    expect(report.warnings.map(({ en }) => en).filter((warning) => !warning.includes('no CRF'))).toEqual([]);
+    expect(report.warnings.filter(({ code }) => code !== 'import.noCrf')).toEqual([]);
   });
 });
