@@ -17,9 +17,13 @@ const NOVEL_CHARACTERS = 1_000_000;
 const LIMIT_CHARACTERS = 19_990_000; // leaves room to type
 const CHECKPOINT_ROWS = 195_000; // × 128 floats: 100 MB
 
-if (!process.argv[2]) throw new Error('Usage: npm run build && npm run bench:page -- TEXT_FILE[.gz]');
+const [textPath, ...chosenParts] = process.argv.slice(2);
+if (!textPath)
+  throw new Error(
+    'Usage: npm run bench:page -- TEXT_FILE[.gz] [visits|million|limit|workers|lattice|import]…',
+  );
 // It opens with a name, so that its first screen has a highlight to wait for.
-const novel = `他到了杭州。\n${readText(process.argv[2])}`.slice(0, NOVEL_CHARACTERS);
+const novel = `他到了杭州。\n${readText(textPath)}`.slice(0, NOVEL_CHARACTERS);
 const server = createServer(sirv('dist/page', { etag: true })).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
@@ -29,6 +33,8 @@ const row = (measure: string, result: string): void => console.log(`| ${measure}
 const ms = (time: number): string => `${Math.round(time).toLocaleString('en')} ms`;
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+
+const medianAndSlowest = (times: number[]): string => `${ms(median(times))}, ${ms(Math.max(...times))}`;
 
 /** Runs a measurement on the first screen of a fresh browser that reports so many cores. */
 async function onPage<T>(job: (page: Page, browser: Browser) => Promise<T>, cores = 2): Promise<T> {
@@ -189,8 +195,7 @@ function largeCheckpoint(): Record<string, string | Uint8Array> {
   };
 }
 
-console.log('| Measure | Result |\n| --- | --- |');
-await onPage(async (page) => {
+async function measureVisits(page: Page): Promise<void> {
   row('First visit, to the first highlight', ms(Number(await page.evaluate('highlighted'))));
   const visits = [];
   for (let visit = 0; visit < 5; visit++) {
@@ -199,11 +204,10 @@ await onPage(async (page) => {
     visits.push(Number(await page.evaluate('highlighted')));
   }
   row('Return visit', ms(median(visits)));
-  const keys = await keystrokeTimes(page);
-  row('Keystroke to new highlights: median, slowest of 40', `${ms(median(keys))}, ${ms(Math.max(...keys))}`);
-});
+  row('Keystroke to new highlights: median, slowest of 40', medianAndSlowest(await keystrokeTimes(page)));
+}
 
-await onPage(async (page, browser) => {
+async function measureNovel(page: Page, browser: Browser): Promise<void> {
   let times!: Awaited<ReturnType<typeof tagNovel>>;
   const { peak } = await memoryDuring(browser, async () => (times = await tagNovel(page)));
   const frame = await frameTime(page, '.cm-scroller', 'scrollTop');
@@ -215,16 +219,24 @@ await onPage(async (page, browser) => {
   row('Its longest task on the main thread', longest ? ms(longest) : 'under 50 ms');
   row('A frame while it scrolls', ms(frame));
   row("The tab's peak memory: its own, and resident", `${megabytes(peak.own)}, ${megabytes(peak.resident)}`);
-});
-const longKeys = await onPage(longTextKeystrokeTimes);
-row(
-  'A keystroke in 20 million characters: median, slowest of 40',
-  `${ms(median(longKeys))}, ${ms(Math.max(...longKeys))}`,
-);
-const [oneWorker, twoWorkers] = [await onPage(tagNovel, 1), await onPage(tagNovel, 2)];
-row('Two workers against one', `${(oneWorker.all / twoWorkers.all).toFixed(2)}×`);
+}
 
-await onPage(async (page) => {
+async function measureLimit(page: Page, browser: Browser): Promise<void> {
+  let times!: number[];
+  const { peak } = await memoryDuring(browser, async () => (times = await longTextKeystrokeTimes(page)));
+  row('A keystroke in 20 million characters: median, slowest of 40', medianAndSlowest(times));
+  row(
+    'Peak memory with those open: its own, and resident',
+    `${megabytes(peak.own)}, ${megabytes(peak.resident)}`,
+  );
+}
+
+async function measureWorkers(): Promise<void> {
+  const [oneWorker, twoWorkers] = [await onPage(tagNovel, 1), await onPage(tagNovel, 2)];
+  row('Two workers against one', `${(oneWorker.all / twoWorkers.all).toFixed(2)}×`);
+}
+
+async function measureLattice(page: Page): Promise<void> {
   await pick(page, { 'wide.safetensors': writeModel(syntheticModel({ ...STANDARD_SHAPE, tags: 150 })) });
   await page.locator('[data-model=wide]').waitFor();
   await page.getByRole('textbox').first().fill('京'.repeat(500));
@@ -234,9 +246,9 @@ await onPage(async (page) => {
     'A frame while a lattice of 500 × 150 scrolls',
     ms(await frameTime(page, ':has(> [role=grid])', 'scrollLeft')),
   );
-});
+}
 
-await onPage(async (page, browser) => {
+async function measureImport(page: Page, browser: Browser): Promise<void> {
   const files = largeCheckpoint();
   const { before, peak } = await memoryDuring(browser, async () => {
     await pick(page, files);
@@ -244,6 +256,19 @@ await onPage(async (page, browser) => {
     await page.waitForTimeout(2000);
   });
   row('Memory added by importing a 100 MB checkpoint', megabytes(peak.resident - before.resident));
-});
+}
+
+const PARTS = {
+  visits: () => onPage(measureVisits),
+  million: () => onPage(measureNovel),
+  limit: () => onPage(measureLimit),
+  workers: measureWorkers,
+  lattice: () => onPage(measureLattice),
+  import: () => onPage(measureImport),
+};
+
+console.log('| Measure | Result |\n| --- | --- |');
+for (const [name, measure] of Object.entries(PARTS))
+  if (chosenParts.length === 0 || chosenParts.includes(name)) await measure();
 server.close();
 rmSync(folder, { recursive: true });
