@@ -10,6 +10,8 @@ export interface TaggedPassage extends Passage {
   hints?: readonly Hint[];
   /** For a later part of an over-long line, where it starts in that line. */
   offset?: number;
+  /** Its own document's choice, where documents that differ in it are exported together. */
+  joinLines?: boolean;
 }
 
 const RANGE_LISTS = ['entities', 'hints', 'corrections', 'checked'] as const;
@@ -40,7 +42,7 @@ export function createRecordJoiner({
       const [head, tail] = divided(passage);
       if (head.text) records.push(head);
       open = tail;
-    } else if (passage && !passage.continues && !overruns(passage) && !(joinLines && mayWrap(passage))) {
+    } else if (passage && !passage.continues && !overruns(passage) && !mayWrap(passage, joinLines)) {
       records.push(passage);
       open = undefined;
     }
@@ -53,8 +55,9 @@ function overruns(passage: TaggedPassage): boolean {
   return RANGE_LISTS.some((list) => (passage[list]?.at(-1)?.end ?? 0) > length);
 }
 
-function mayWrap({ text, standalone }: Passage): boolean {
-  return !standalone && text.length <= LONGEST_JOINED && isOpenLine(text);
+function mayWrap(passage: TaggedPassage, byDefault: boolean): boolean {
+  const { text, standalone, joinLines = byDefault } = passage;
+  return joinLines && !standalone && text.length <= LONGEST_JOINED && isOpenLine(text);
 }
 
 function isWrapped(line: Passage, next: Passage): boolean {

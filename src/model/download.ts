@@ -1,12 +1,15 @@
 import { messageOf } from '../errors.ts';
+import { modelProblems } from './problems.ts';
 
 /** Fetches a model file. `total` is 0 when the server does not say. */
 export async function downloadModel(
   url: string | URL,
   onProgress?: (progress: { loaded: number; total: number }) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  let status: number | undefined;
   try {
     const response = await fetch(url);
+    if (!response.ok) status = response.status;
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     // A compressed response's length counts other bytes than the ones that arrive here.
     const total = response.headers.has('content-encoding')
@@ -22,6 +25,6 @@ export async function downloadModel(
     });
     return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
   } catch (cause) {
-    throw new Error(`The model could not be downloaded from ${url}: ${messageOf(cause)}.`, { cause });
+    throw modelProblems.error('download', { url: String(url), status, cause: messageOf(cause) });
   }
 }

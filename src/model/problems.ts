@@ -15,6 +15,8 @@ const bytes = (count: number): string => count.toLocaleString('en');
 
 export const modelWordings = {
   empty: () => 'The file is empty. Copy or download it again.',
+  download: ({ url, cause }: { url: string; status?: number; cause: string }) =>
+    `The model could not be downloaded from ${url}: ${cause}.`,
   overLimit: () => 'The file is over the limit of 1 GiB.',
   lfsPointer: () => 'It is a Git LFS pointer, not the file itself. Fetch the file with "git lfs pull".',
   webPage: () =>

@@ -8,10 +8,7 @@ import {
   changeDocument,
   useDocuments,
 } from '../../src/app/document/store.ts';
-import { sortFiles } from '../../src/app/shell/drop.ts';
 import { mergeLines } from '../../src/app/dictionary/keeper.ts';
-import { writeModel } from '../../src/model/file.ts';
-import { randomModel } from '../support/models.ts';
 
 const texts = () => useDocuments.getState().documents.map(({ text }) => text);
 const add = (text: string, rest = {}) => addDocuments([{ name: '', text, ...rest }])[0]!.id;
@@ -55,35 +52,5 @@ describe('the dictionary', () => {
 
   it('keeps what each of two tabs added, and drops what either removed', () => {
     expect(mergeLines('甲\n乙\n丙', '甲\n乙\n丁', '乙\n丙\n戊')).toBe('戊\n乙\n丁');
-  });
-});
-
-describe('dropped files', () => {
-  const sorted = async (names: string[], importing = false) => {
-    const foreign = Buffer.concat([Buffer.from([2, 0, 0, 0, 0, 0, 0, 0]), Buffer.from('{}')]);
-    const files = names.map(
-      (name) => new File([name.startsWith('ours') ? writeModel(randomModel()) : foreign], name),
-    );
-    return Object.entries(await sortFiles(files, importing)).map(
-      ([to, files]) => `${to}: ${files.map(({ name }) => name)}`,
-    );
-  };
-
-  it('go to the model, or open as text', async () => {
-    expect(await sorted(['ours.safetensors', 'a.TXT', 'b.pdf'])).toEqual([
-      'model: ours.safetensors',
-      'import: ',
-      'open: a.TXT,b.pdf',
-    ]);
-  });
-
-  it('are vocabularies when they come with a checkpoint, or one is waiting', async () => {
-    expect(await sorted(['other.safetensors', 'vocab.txt', 'README.md'])).toEqual([
-      'model: ',
-      'import: other.safetensors,vocab.txt,README.md',
-      'open: ',
-    ]);
-    expect(await sorted(['a.json', 'b.pdf'], true)).toEqual(['model: ', 'import: a.json', 'open: b.pdf']);
-    expect(await sorted(['word2id.json'])).toEqual(['model: ', 'import: word2id.json', 'open: ']);
   });
 });

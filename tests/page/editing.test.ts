@@ -3,6 +3,7 @@ import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import {
   button,
   copy,
+  documentNames,
   drop,
   expectMarks,
   expectText,
@@ -14,7 +15,9 @@ import {
   setMode,
   shownText,
   textBox,
+  untilSaved,
 } from '../support/page.ts';
+import { openPanel } from '../support/panels.ts';
 
 const LINES = Array.from({ length: 1700 }, (_, n) => `第${n + 1}句李明在北京参观了大学。`);
 const LONG = LINES.join('\n');
@@ -41,6 +44,22 @@ async function wholeText() {
 async function mark(words: string, type: string) {
   await selectWords(page, words);
   await button(page, type).click();
+}
+
+/** Types a word as an input method does. `around` gives the whole text at each step. */
+async function compose(steps: string[], word: string, around: (shown: string) => string) {
+  const session = await page.context().newCDPSession(page);
+  for (const text of steps) {
+    await session.send('Input.imeSetComposition', {
+      text,
+      selectionStart: text.length,
+      selectionEnd: text.length,
+    });
+    await expectText(page, around(text));
+    await untilSaved(page);
+  }
+  await session.send('Input.insertText', { text: word });
+  await expectText(page, around(word));
 }
 
 describe('in a long text', () => {
@@ -80,14 +99,41 @@ describe('in a long text', () => {
   it('search finds and replaces what is out of sight', async () => {
     await paste(page, LONG);
     await press('Control+f');
-    await page.getByRole('textbox', { name: 'Find' }).pressSequentially('第1650句');
+    const [find, tally] = [
+      page.getByRole('textbox', { name: 'Find' }),
+      page.getByRole('search').locator('output'),
+    ];
+    for (const [words, count] of [
+      ['上海', 'Not found'],
+      ['李明', '1,700 found'],
+      ['第1650句', '1 found'],
+    ]) {
+      await find.fill(words); // as an input method does, with no key going up
+      await expect.poll(() => tally.textContent()).toBe(count);
+    }
     await press('Enter');
+    await expect.poll(() => tally.textContent()).toBe('1 / 1');
     await page.locator('[data-sentence][data-selected]', { hasText: '第1650句' }).waitFor();
-    await page.getByRole('textbox', { name: 'Replace' }).pressSequentially('上海');
-    await button(page, 'replace all').click();
+    await page.getByRole('textbox', { name: 'Replace with' }).fill('上海');
+    await button(page, 'Replace all').click();
     await page.locator('mark', { hasText: '上海' }).waitFor();
-    await page.getByRole('textbox', { name: 'Find' }).press('Escape');
+    await find.press('Escape');
     expect(await wholeText()).toBe(LONG.replace('第1650句', '上海'));
+  });
+
+  it('a reload, or a visit to another document, comes back to the last change', async () => {
+    await paste(page, LONG);
+    await press('ArrowUp', 'Home', '+');
+    await untilSaved(page);
+    const selected = page.locator('[data-sentence][data-selected]');
+    await page.reload();
+    await expect.poll(() => selected.textContent()).toBe(`+${LINES[1698]}`);
+    await page.locator('[data-documents]').click();
+    await button(page, 'News').click();
+    await page.locator('[data-documents]').click();
+    await page.locator(':popover-open [aria-current=true] + button').click();
+    await press('Escape');
+    await expect.poll(() => selected.textContent()).toBe(`+${LINES[1698]}`);
   });
 
   it('Apply to all gives the same while tagging runs as afterwards, and counts what it skips', async () => {
@@ -108,17 +154,28 @@ describe('in a long text', () => {
 describe('the history', () => {
   it('takes a run of typing back in one step', async () => {
     await paste(page, '他说');
-    await page.evaluate(
-      () =>
-        void (Date.now = (
-          (now) => () =>
-            now
-        )(Date.now())),
-    );
+    // The clock stands still, so that a slow machine does not pause between the keys.
+    await page.evaluate('window.clock = Date.now; const now = clock(); Date.now = () => now; 0');
     await page.keyboard.type('hello world');
+    await page.evaluate('Date.now = clock; 0');
     await press('Control+z');
     await expectText(page, '他说');
-    await page.reload();
+  });
+
+  it('shows the name whose correction it takes back, and leaves a hidden text alone', async () => {
+    await paste(page, '北京和上海。李明来了。');
+    await expectMarks(page, ['北京 LOC 0-2', '上海 LOC 3-5', '李明 PER 6-8']);
+    await press('Control+Home');
+    await setMode(page, 'Review');
+    await textBox(page).press('ArrowRight');
+    await press('3', 'ArrowRight', 'ArrowRight');
+    await openPanel(page, 'CRF playground');
+    await press('Control+z');
+    await page.locator('[data-panel]').getByRole('button', { name: 'Close' }).click();
+    await expectMarks(page, ['北京 ORG 0-2', '上海 LOC 3-5', '李明 PER 6-8']);
+    await press('Control+z');
+    await expectMarks(page, ['北京 LOC 0-2', '上海 LOC 3-5', '李明 PER 6-8']);
+    expect(await page.locator('[data-focus]').textContent()).toBe('北京');
   });
 
   it('brings a correction back with its text, and loses no later typing to a notice', async () => {
@@ -195,6 +252,23 @@ describe('keys', () => {
     await paste(page, '不该出现');
     await expectMarks(page, ['北京 ORG 0-2']);
     expect(await shownText(page)).toBe('北京3');
+    await page.getByText('nothing is typed').locator('..').getByRole('button', { name: 'Edit' }).click();
+    await press('End', 'x');
+    await expectText(page, '北京3x');
+  });
+
+  it('correct the right names when they come faster than the tagging', async () => {
+    await paste(page, '北京和上海的李明。大学。');
+    await expect.poll(() => page.locator('mark').count()).toBe(4);
+    await setMode(page, 'Review');
+    await page.locator('mark').first().click();
+    await textBox(page).evaluate(
+      (box, keys) =>
+        keys.forEach((key) => box.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))),
+      ['3', 'ArrowRight', 'Enter', 'ArrowRight', 'Delete', 'ArrowRight', '1'],
+    );
+    await expectMarks(page, ['北京 ORG 0-2', '上海 LOC 3-5', '大学 PER 9-11']);
+    expect(await page.locator('mark[data-source=user]').count()).toBe(3);
   });
 
   it('treat CR LF as one line break, which an opened file keeps', async () => {
@@ -211,29 +285,19 @@ describe('keys', () => {
     await paste(page, '李明在上海。');
     await expectMarks(page, ['李明 PER 0-2', '上海 LOC 3-5']);
     await press('Home', 'ArrowRight', 'ArrowRight');
-    const session = await page.context().newCDPSession(page);
-    for (const text of ['b', 'be', 'bei', 'bei j']) {
-      await session.send('Input.imeSetComposition', {
-        text,
-        selectionStart: text.length,
-        selectionEnd: text.length,
-      });
-      await expectText(page, `李明${text}在上海。`);
-    }
-    await session.send('Input.insertText', { text: '北京' });
+    await compose(['b', 'be', 'bei', 'bei j'], '北京', (letters) => `李明${letters}在上海。`);
     await expectMarks(page, ['李明 PER 0-2', '北京 LOC 2-4', '上海 LOC 5-7']);
     await press('Control+z');
     await expectMarks(page, ['李明 PER 0-2', '上海 LOC 3-5']);
 
     await press('Home', 'ArrowRight');
-    for (const text of ['x', 'xi', 'xiao'])
-      await session.send('Input.imeSetComposition', {
-        text,
-        selectionStart: text.length,
-        selectionEnd: text.length,
-      });
-    await session.send('Input.insertText', { text: '小' });
-    await expectText(page, '李小明在上海。');
+    await compose(['x', 'xi', 'xiao'], '小', (letters) => `李${letters}明在上海。`);
+  });
+
+  it("compose a new document's first word without keeping its letters as a replaced text", async () => {
+    await compose(['n', 'ni', 'ni h', 'ni hao'], '你好', (letters) => letters);
+    await untilSaved(page);
+    expect(await documentNames(page, 'closed')).not.toContain('ni');
   });
 });
 

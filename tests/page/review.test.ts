@@ -3,6 +3,7 @@ import {
   button,
   drop,
   expectMarks,
+  exported,
   marks,
   modelFile,
   openWithKnownModels,
@@ -76,7 +77,28 @@ describe('the dictionary', () => {
     await button(page, 'organisation').click();
     await expectMarks(page, ['花果山 ORG 0-3', '花果山 LOC 8-11']);
     await expect.poll(rows).toEqual(['花果山place1', '北京forbidden1']);
+
+    await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('金箍棒 兵器\n筋斗云 法术');
+    await button(page, '兵器').click();
+    await expectMarks(page, ['花果山 兵器 0-3', '北京 LOC 5-7']);
+    await button(page, 'Other…').click();
+    await button(page, /^法术/).click();
+    await expectMarks(page, ['花果山 法术 0-3', '北京 LOC 5-7']);
   });
+});
+
+it('an export tells typed documents apart, and joins lines only where that is on', async () => {
+  const page = await openWithKnownModels();
+  await textBox(page).fill('他在北京\n大学教书。');
+  await page.getByRole('switch', { name: 'Join wrapped lines' }).check();
+  await button(page, 'New document').click();
+  await textBox(page).fill('李明\n上海');
+  const records = `${await exported(page, 'JSONL')}`.trim().split('\n');
+  expect(records.map((record) => JSON.parse(record))).toMatchObject([
+    { file: '他在北京 (1)', text: '他在北京\n大学教书。' },
+    { file: '李明 (2)', text: '李明' },
+    { file: '李明 (2)', text: '上海' },
+  ]);
 });
 
 describe('the index', () => {

@@ -4,7 +4,7 @@ import version1 from '../fixtures/page/storage-v1.json' with { type: 'json' };
 import {
   alerts,
   button,
-  documentNames,
+  downloaded,
   drop,
   expectMarks,
   modelFile,
@@ -52,7 +52,15 @@ describe('work', () => {
     await page.reload();
     await expectMarks(page, ['孙悟空 PER 1-4', '花果 LOC 5-9', '山 LOC 5-9', '读书 ORG 12-14']);
     expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN');
-    expect(await documentNames(page)).toEqual(['first.txt', 'second.txt']);
+    await button(page, /备份…/).click();
+    const backup = JSON.parse(`${await downloaded(page, () => button(page, '下载备份').click())}`);
+    expect(backup).toMatchObject({
+      dictionary: version1.dictionary,
+      documents: (['7-1', '7-2'] as const).map((id) => {
+        const { name, joinLines, corrections } = version1[`document:${id}`];
+        return { name, joinLines, entities: corrections, ...version1[`text:${id}`] };
+      }),
+    });
 
     await untilSaved(page);
     const keys = await stored(page, { version: 3 });

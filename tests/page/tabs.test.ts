@@ -54,6 +54,7 @@ describe('two tabs', () => {
       { source: 'user' },
       { source: 'dictionary' },
     ]);
+    expect(`${await exported(second, 'Masked copy')}`).toContain('[PER1]在[LOC1]');
     expect(await documentNames(first)).toEqual(['typed']);
   });
 
@@ -76,6 +77,9 @@ describe('two tabs', () => {
     await expectMarks(first, ['北京 LOC 3-5']);
     await expect.poll(() => documentNames(second)).toContain('原文在北京');
     await expect.poll(() => documentNames(second, 'closed')).toEqual([]);
+    await textBox(first).press('Home');
+    await first.keyboard.insertText('改');
+    expect(await documentNames(first)).toContain('改原文在北京');
   });
 
   it('hold the same documents after keeping is turned off and on', async () => {
@@ -91,6 +95,22 @@ describe('two tabs', () => {
     await first.reload();
     expect([await documentNames(first), await documentNames(second)]).toEqual([['原文续'], ['原文续']]);
   });
+});
+
+it('closing every document at once can be undone', async () => {
+  const page = await openWithKnownModels();
+  await drop(page, { 'a.txt': '王芳', 'b.txt': '北京', 'c.txt': '上海' });
+  await selectWords(page, '王芳');
+  await button(page, 'person').click();
+  await page.locator('[data-documents]').click();
+  await button(page, 'Close all').click();
+  await expectText(page, '');
+  await button(page, 'Undo').click();
+  await untilSaved(page);
+  await page.reload();
+  await expectMarks(page, ['王芳 PER 0-2']);
+  expect(await documentNames(page)).toEqual(['a.txt', 'b.txt', 'c.txt']);
+  expect(await documentNames(page, 'closed')).toEqual([]);
 });
 
 describe('work that leaves', () => {
@@ -112,7 +132,7 @@ describe('work that leaves', () => {
     const restored = await openWithKnownModels();
     await drop(restored, { 'cut.json': backup.subarray(0, -20) });
     await expect.poll(() => alerts(restored)).toEqual([expect.stringMatching(/cut.json.*cut short/)]);
-    expect(await shownText(restored)).toMatch(/^钱学森/);
+    expect(await shownText(restored)).toMatch(/^华盛顿/);
     await drop(restored, { 'backup.json': backup });
     await expectMarks(restored, REVIEWED);
     await drop(restored, { 'backup.json': backup });

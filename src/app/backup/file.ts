@@ -1,6 +1,7 @@
 // One JSON file with the documents, their labels and the dictionary. docs/page.md specifies it.
 import * as v from 'valibot';
 import { codePointLength } from '../../text/offsets.ts';
+import type { Range } from '../../text/ranges.ts';
 import { loadDictionary, mergeLines } from '../dictionary/keeper.ts';
 import { addDocuments, type TextDocument, useDocuments } from '../document/store.ts';
 import { storedLabels, storedText } from '../document/stored.ts';
@@ -16,6 +17,9 @@ const labels = v.optional(
   [],
 );
 const origin = v.looseObject({ file: v.string(), line: v.number() });
+
+const isInOrder = (ranges: Range[]): boolean =>
+  ranges.every(({ start }, n) => start >= (ranges[n - 1]?.end ?? 0));
 
 const BackedUpDocument = v.pipe(
   v.object({
@@ -36,6 +40,7 @@ const BackedUpDocument = v.pipe(
     const spans = [gold, entities, words, checkedEntities, checkedWords].flat();
     return (
       spans.every(({ start, end }) => start < end && end <= length) &&
+      [parts, entities, words, checkedEntities, checkedWords].every(isInOrder) &&
       parts.every(({ start, end }) => start <= end && end <= length)
     );
   }),

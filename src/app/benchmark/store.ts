@@ -2,7 +2,7 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import { type BackendReason, browserGpu, resolveBackend } from '../../backends/select.ts';
 import type { Survey } from '../../benchmark/survey.ts';
-import { messageOf } from '../../errors.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Connection } from '../engine/connection.ts';
 import { currentModelBytes, useEngine } from '../engine/store.ts';
 import type { BenchmarkApi } from './benchmark.worker.ts';
@@ -42,7 +42,7 @@ export async function measure(): Promise<void> {
       }));
     await worker
       .call((remote) => remote.survey(name, file, proxy(report)))
-      .catch((error: unknown) => report({ error: messageOf(error) }));
+      .catch((error: unknown) => report({ error: wordProblem(error) }));
   }
   if (useBenchmark.getState().worker === worker) stop();
 }

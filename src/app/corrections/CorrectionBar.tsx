@@ -21,7 +21,7 @@ function Types({ target }: { target: Target }): ReactNode {
   const t = useMessages();
   const nameOf = useTypeName();
   const types = offeredTypes();
-  const shown = types.length <= TYPE_BUTTONS ? types : [];
+  const shown = target.analysis.settings.layer === 'entities' ? types.slice(0, TYPE_BUTTONS) : [];
   const current = target.type && !shown.includes(target.type) ? [target.type] : [];
   return (
     <div className={styles.group} role="group" aria-label={t.type}>
@@ -30,7 +30,7 @@ function Types({ target }: { target: Target }): ReactNode {
           key={type}
           className={styles.type}
           style={typeStyle(type)}
-          title={`${type} (${types.indexOf(type) + 1})`}
+          title={types.slice(0, 9).includes(type) ? `${type} (${types.indexOf(type) + 1})` : type}
           aria-pressed={type === target.type}
           onClick={() => setType(target, type)}
         >

@@ -100,10 +100,14 @@ export function stepFocus(step: 1 | -1): void {
   if (!document) return;
   const analysis = analysisOf(document);
   const { place, focus } = useSelection.getState();
-  const from = (place?.start ?? 0) + (focus?.start ?? -0.5);
-  for (let at = analysis.indexAt(from); analysis.pieces[at]?.entities; at += step) {
+  const { start: from, end: to } = shifted(focus ?? { start: 0, end: 0 }, place?.start ?? 0);
+  const first = Math.min(analysis.indexAt(from), analysis.pieces.length - 1);
+  for (let at = first; analysis.pieces[at]?.entities; at += step) {
     const { start, entities } = analysis.pieces[at]!;
-    const next = entities!.filter((entity) => (start + entity.start - from) * step > 0).at(step > 0 ? 0 : -1);
+    const next =
+      step > 0
+        ? entities!.find((entity) => start + entity.start >= to)
+        : entities!.findLast((entity) => start + entity.end <= from);
     if (next) return selectIn(document.id, shifted(next, start));
   }
 }

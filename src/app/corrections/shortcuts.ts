@@ -10,11 +10,11 @@ const TYPING = 'textarea, select, input:not([type=radio], [type=checkbox])';
 const ARROWS: Record<string, 1 | -1> = { arrowleft: -1, arrowright: 1 };
 
 /** What a key does, if anything. Undo and redo work anywhere; the rest in review, inside `data-shortcuts`. */
-function commandFor(event: KeyboardEvent): (() => unknown) | undefined {
+export function correctionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const { shiftKey, altKey } = event;
   const { activeId: id, mode } = useDocuments.getState();
   const [key, element] = [event.key.toLowerCase(), event.target as Element];
-  if (!id || event.defaultPrevented || event.isComposing || element.matches(TYPING)) return undefined;
+  if (!id || element.matches(TYPING)) return undefined;
   if (event.ctrlKey || event.metaKey) {
     if (key === 'z' || key === 'y') return () => stepHistory(id, key === 'y' || shiftKey ? 'redo' : 'undo');
     return undefined;
@@ -35,11 +35,4 @@ function commandFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (key === 'escape' && !document.querySelector(':popover-open'))
     return () => selectIn(id, target.range.start);
   return undefined;
-}
-
-export function handleShortcut(event: KeyboardEvent): void {
-  const command = commandFor(event);
-  if (!command) return;
-  event.preventDefault();
-  command();
 }

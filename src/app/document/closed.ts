@@ -8,11 +8,7 @@ import { deleteRecords, readVersion } from './stored.ts';
 
 const MOST_CLOSED = 20;
 
-interface ClosedDocument {
-  id: string;
-  name: string;
-  closed: number;
-}
+type ClosedDocument = { id: string } & NonNullable<DocumentHead['closed']>;
 
 /** The closed and replaced documents that are still in storage, latest first. */
 export const useClosed = create<{ closed: readonly ClosedDocument[] }>(() => ({ closed: [] }));
@@ -20,12 +16,12 @@ export const useClosed = create<{ closed: readonly ClosedDocument[] }>(() => ({ 
 const discarded = new Set<string>();
 
 /** Takes note of what is now stored for a document. */
-export function noteHead(id: string, head?: Pick<DocumentHead, 'name' | 'closed'>): void {
+export function noteHead(id: string, head?: Pick<DocumentHead, 'closed'>): void {
   const { closed } = useClosed.getState();
   const others = closed.filter((document) => document.id !== id);
-  if (head?.closed) others.push({ id, name: head.name, closed: head.closed });
+  if (head?.closed) others.push({ id, ...head.closed });
   else if (others.length === closed.length) return;
-  useClosed.setState({ closed: others.sort((a, b) => b.closed - a.closed) });
+  useClosed.setState({ closed: others.sort((a, b) => b.time - a.time) });
   for (const { id } of others.slice(MOST_CLOSED)) discardClosed(id);
 }
 

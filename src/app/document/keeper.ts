@@ -84,18 +84,17 @@ async function follow(store: Transaction, id: string, entry: Tracked, head: Docu
 
 function write(store: Transaction, entry: Tracked, stored: DocumentHead | undefined): void {
   const { base, latest, created } = entry;
-  const closed = findDocument(latest.id) ? undefined : Date.now();
+  const closed = findDocument(latest.id) ? undefined : { time: Date.now(), title: titleOf(latest) };
   const stamp = latest === entry.saved ? base.stamp : newId();
-  const facts = { name: closed ? titleOf(latest) : latest.name, stamp, created, closed };
+  const facts = { name: latest.name, stamp, created, closed };
   const editCount = entry.edits.length;
   writeVersion(store, latest, { base, changes: composed(entry.edits, base.state.doc.length), stored }, facts);
   store.whenStored(() => {
-    Object.assign(entry, {
-      base: { stamp, state: latest.state },
-      saved: latest,
-      edits: entry.edits.slice(editCount),
-    });
-    if (closed && tracked.get(latest.id) === entry) tracked.delete(latest.id);
+    entry.base = { stamp, state: latest.state };
+    entry.edits = entry.edits.slice(editCount);
+    // It may have been opened again while it was being stored as closed.
+    entry.saved = closed ? undefined : latest;
+    if (closed && !findDocument(latest.id)) tracked.delete(latest.id);
     noteHead(latest.id, facts);
   });
 }
@@ -125,7 +124,7 @@ async function synchroniseDocument(store: Transaction, id: string): Promise<Trac
     if (!isOpenHere) return undefined;
     const t = useMessages.current();
     if (useDocuments.getState().activeId === id)
-      notify(t.closedElsewhere(head.name), { label: t.reopen, run: () => reopen(id) });
+      notify(t.closedElsewhere(head.closed.title), { label: t.reopen, run: () => reopen(id) });
     closeDocument(id);
   } else if (entry.latest.length === 0 && !(isOpenHere && head)) {
     if (head) deleteRecords(store, id);
@@ -156,7 +155,10 @@ function replacesEverything(transaction: EditorTransaction): boolean {
   let deleted = 0;
   changes.iterChangedRanges((from, to) => (deleted += to - from));
   const isByHand = transaction.isUserEvent('input') || transaction.isUserEvent('delete');
-  return isByHand && deleted > 1 && deleted === changes.length;
+  // An input method keeps replacing what it has shown so far, which in a new document is all of it.
+  const isComposing =
+    transaction.isUserEvent('input.type.compose') && !transaction.isUserEvent('input.type.compose.start');
+  return isByHand && !isComposing && deleted > 1 && deleted === changes.length;
 }
 
 export function keepDocuments(): void {

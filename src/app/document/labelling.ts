@@ -1,9 +1,12 @@
 // What the user says of a document. Each call is one step of its history, for the model in use.
 import { redo, undo } from '@codemirror/commands';
+import type { Transaction } from '@codemirror/state';
 import * as labels from '../../document/editing/labels.ts';
+import { offsetAt } from '../../document/editing/offsets.ts';
 import type { Correction, Entity } from '../../engine/types.ts';
 import { overlaps, type Range, shifted } from '../../text/ranges.ts';
 import { currentLayer } from './options.ts';
+import { selectIn } from './selection.ts';
 import { applyTransaction, changeDocument, editorStateOf, findDocument } from './store.ts';
 import { analysisOf } from './tagging.ts';
 
@@ -22,10 +25,18 @@ export const checkSentence = (id: string, sentence: Range, spans: readonly Corre
 export const uncheckSentence = (id: string, sentence: Range): void =>
   changeDocument(id, (state) => labels.uncheck(state, currentLayer(), sentence));
 
-/** Undoes or redoes one step, whether it was typing or a correction. */
+/** Undoes or redoes one step, whether it was typing or a correction. A correction's name comes into focus. */
 export function stepHistory(id: string, direction: 'undo' | 'redo'): void {
-  const state = editorStateOf(findDocument(id)!);
-  ({ undo, redo })[direction]({ state, dispatch: (transaction) => applyTransaction(id, transaction) });
+  function dispatch(transaction: Transaction): void {
+    applyTransaction(id, transaction);
+    const { startState, state, docChanged } = transaction;
+    if (docChanged) return;
+    const changed = labels.changedLabels(startState, state, currentLayer());
+    const caret = offsetAt(state, state.selection.main.from);
+    const label = changed.find(({ start }) => start === caret) ?? changed[0];
+    if (label) selectIn(id, label);
+  }
+  ({ undo, redo })[direction]({ state: editorStateOf(findDocument(id)!), dispatch });
 }
 
 /** The entities found so far that overlap a range, in the document's offsets. */

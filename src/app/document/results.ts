@@ -3,6 +3,7 @@ import type { Entity } from '../../engine/types.ts';
 import { shifted } from '../../text/ranges.ts';
 import { synchronise } from '../storage/keeper.ts';
 import { currentLayer, untilOptionsArrive } from './options.ts';
+import { pacer } from './pacing.ts';
 import { type TextDocument, useDocuments } from './store.ts';
 import { analysisOf, isAllTagged, resumeTagging, useTagging } from './tagging.ts';
 
@@ -12,15 +13,6 @@ export interface TaggedDocument {
   entities: Entity[];
   /** Its lines, paragraphs or cells with their entities and corrections, as the writers take them. */
   passages(): ReturnType<typeof passagesOf>;
-}
-
-/** Gives a function to await between steps of long work, which lets the page draw every few milliseconds. */
-export function pacer(): () => Promise<void> | undefined {
-  let since = performance.now();
-  return () => {
-    if (performance.now() - since < 12) return undefined;
-    return new Promise((resolve) => setTimeout(() => ((since = performance.now()), resolve())));
-  };
 }
 
 /** Rejects with an AbortError if the user stops the tagging, or it fails and has been reported. */

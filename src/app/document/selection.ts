@@ -9,6 +9,7 @@ import { type Range, shifted, within } from '../../text/ranges.ts';
 import {
   activeDocument,
   changeDocument,
+  editorStateOf,
   findDocument,
   showDocument,
   type TextDocument,
@@ -113,7 +114,9 @@ export function startSelecting(): void {
     const document = activeDocument();
     const { place, text, sentence } = useSelection.getState();
     if (!document) return;
-    if (place?.documentId !== document.id) return pointAt(document, 0);
+    const state = editorStateOf(document);
+    if (place?.documentId !== document.id)
+      return pointAt(document, offsetAt(state, state.selection.main.from));
     const analysis = analysisOf(document);
     const index = analysis.reach(place.start);
     const piece = analysis.pieces[index];

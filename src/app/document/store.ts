@@ -72,15 +72,12 @@ export function addDocuments(added: readonly (NewDocument | TextDocument)[]): Te
 }
 
 /** Closing the last document leaves an empty one to type in. */
-export function closeDocument(id: string): void {
+export function closeDocument(...ids: string[]): void {
   const { documents, activeId } = useDocuments.getState();
-  const index = documents.findIndex((document) => document.id === id);
-  const rest = documents.filter((document) => document.id !== id);
+  const rest = documents.filter(({ id }) => !ids.includes(id));
   if (rest.length === 0) return void useDocuments.setState(onlyBlank());
-  useDocuments.setState({
-    documents: rest,
-    activeId: activeId === id ? rest[Math.min(index, rest.length - 1)]!.id : activeId,
-  });
+  const index = Math.min(documents.indexOf(activeDocument()!), rest.length - 1);
+  useDocuments.setState({ documents: rest, activeId: ids.includes(activeId!) ? rest[index]!.id : activeId });
 }
 
 function onlyBlank(): Partial<DocumentsState> {

@@ -40,8 +40,8 @@ export async function readVersion(
     state = state.update({ changes, annotations: unrecorded, filter: false }).state;
   const { gold, parts } = state.field(annotations);
   const labels = annotationsOf(state, (await store.get(`labels:${id}`)) ?? {});
-  return state.update({ effects: setAnnotations.of({ ...labels, gold, parts }), annotations: unrecorded })
-    .state;
+  const effects = setAnnotations.of({ ...labels, gold, parts });
+  return state.update({ effects, selection: { anchor: head.caret ?? 0 }, annotations: unrecorded }).state;
 }
 
 export function storedLabels(state: EditorState): Records[`labels:${string}`] {
@@ -86,7 +86,8 @@ export function writeVersion(
     [edits, textStamp] = [edits.slice(-RECENT_EDITS), facts.stamp];
   }
   store.put(`labels:${id}`, storedLabels(state));
-  store.put(`document:${id}`, { ...facts, joinLines, edits, textStamp: textStamp! });
+  const caret = state.selection.main.head;
+  store.put(`document:${id}`, { ...facts, joinLines, caret, edits, textStamp: textStamp! });
 }
 
 export function deleteRecords(store: Transaction, id: string): void {

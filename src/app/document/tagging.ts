@@ -4,6 +4,7 @@ import { usesOwnNames } from '../../document/options.ts';
 import { parallelism, tagSentences, useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { currentLayer, useTaggingOptions } from './options.ts';
+import { nextTurn } from './pacing.ts';
 import { activeDocument, type TextDocument, useDocuments } from './store.ts';
 
 /** Jobs are sized to take about this long, so that a keystroke never waits for much. */
@@ -30,7 +31,7 @@ let isComposing = false;
 let redrawTimer: ReturnType<typeof setTimeout> | undefined;
 /** It brings a large table of characters, which the first highlights do not wait for. */
 let ownNames: typeof import('../../document/own-names.ts') | undefined;
-let advanceTimer: ReturnType<typeof setTimeout> | undefined;
+let advancing: Promise<void> | undefined;
 
 export function analysisOf(document: TextDocument): Analysis {
   if (!analyses.has(document.id)) {
@@ -65,7 +66,7 @@ function fail(error: unknown): void {
 
 /** Cuts sentences and finds hints for a moment, in the document on show first. */
 function advance(): void {
-  advanceTimer = undefined;
+  advancing = undefined;
   if (
     !ownNames &&
     useTagging.getState().halt !== 'failed' &&
@@ -86,7 +87,7 @@ function advance(): void {
 function work(): void {
   const active = activeDocument();
   if (!active || isComposing) return;
-  advanceTimer ??= setTimeout(advance);
+  advancing ??= nextTurn().then(advance);
   const { halt } = useTagging.getState();
   if (halt === 'failed' || !useEngine.getState().model) return;
   const fill = (analysis: Analysis, where: 'inView' | 'anywhere'): void => {

@@ -4,7 +4,7 @@ import { defineMessages } from '../i18n/index.ts';
 
 const messages = defineMessages({
   en: { crashed: (cause = 'its script could not be loaded') => `The worker crashed: ${cause}.` },
-  zh: { crashed: (cause = '无法加载其脚本') => `后台线程崩溃：${cause}。` },
+  zh: { crashed: (cause?: string) => `后台线程${cause ? '崩溃' : '的脚本无法加载'}，请刷新页面。` },
 });
 
 /** The worker crashed or was ended before it answered. */

@@ -9,11 +9,12 @@ import type {
   SentenceOptions,
   TaggedSentence,
 } from '../../engine/types.ts';
-import { messageOf } from '../../errors.ts';
+import { inFile } from '../../errors.ts';
 import type { BundledName } from '../../model/bundled.ts';
 import { downloadModel } from '../../model/download.ts';
 import type { ModelInfo } from '../../model/info.ts';
 import { LIMITS } from '../../model/model.ts';
+import { modelProblems } from '../../model/problems.ts';
 import type { WorkerHandle } from './worker-handle.ts';
 import { Pool } from './pool.ts';
 
@@ -55,8 +56,7 @@ export async function loadModel(source: PageModelSource): Promise<void> {
     await inTurn(async () => {
       if (request < requests.applied) return; // a later choice overtook this download
       await swapTo(file).catch((cause: unknown) => {
-        if (typeof source !== 'string') throw cause;
-        throw new Error(`The download of the "${source}" model failed. ${messageOf(cause)}`, { cause });
+        throw typeof source === 'string' ? inFile(`${source}.safetensors`, cause) : cause;
       });
       requests.applied = request;
     });
@@ -123,7 +123,7 @@ export async function fileOf(
   const content =
     typeof source === 'string' ? await downloadModel(`models/${source}.safetensors`, onProgress) : source;
   const size = content instanceof Blob ? content.size : content.length;
-  if (size > LIMITS.fileBytes) throw new Error('The file is over the limit of 1 GiB.');
+  if (size > LIMITS.fileBytes) throw modelProblems.error('overLimit');
   // A dropped File is copied, since it stops being readable once it changes on disk.
   return new Blob([content instanceof File ? await content.arrayBuffer() : (content as BlobPart)]);
 }

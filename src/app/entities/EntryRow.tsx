@@ -3,6 +3,7 @@ import { codePointSlicer } from '../../text/offsets.ts';
 import { selectIn } from '../document/selection.ts';
 import { shifted } from '../../text/ranges.ts';
 import { useDocuments } from '../document/store.ts';
+import { titleOf } from '../document/title.ts';
 import { Button, formatCount, formatPercent, TypeChip, typeStyle } from '../ui/index.ts';
 import { type IndexEntry, type Occurrence, type Order, orderedOccurrences } from './entries.ts';
 import styles from './IndexPanel.module.css';
@@ -26,7 +27,7 @@ function Context({ occurrence }: { occurrence: Occurrence }): ReactNode {
         <b style={typeStyle(entity.type)}>{entity.text}</b>
         {slice(entity.end, entity.end + AFTER)}
       </span>
-      {isOneOfMany && <small className={styles.source}>{analysis.document.name}</small>}
+      {isOneOfMany && <small className={styles.source}>{titleOf(analysis.document)}</small>}
       <small>{formatPercent(entity.confidence)}</small>
     </button>
   );

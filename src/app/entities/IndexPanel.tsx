@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { pacer } from '../document/results.ts';
+import { pacer } from '../document/pacing.ts';
 import { setMode, useDocuments } from '../document/store.ts';
 import { allAnalyses, useTagging } from '../document/tagging.ts';
 import { saveAs } from '../export/save.ts';

@@ -1,6 +1,9 @@
+import type { TaggedPassage } from '../../document/records.ts';
 import { EXPORT_FORMATS, type ExportFormat, exportPassages } from '../../formats/write/index.ts';
 import { useTaggingOptions } from '../document/options.ts';
-import { pacer, readDocuments } from '../document/results.ts';
+import { pacer } from '../document/pacing.ts';
+import { readDocuments } from '../document/results.ts';
+import { titleOf } from '../document/title.ts';
 import { useEngine } from '../engine/store.ts';
 import { maskedText } from '../mask/session.ts';
 import { download } from '../ui/index.ts';
@@ -11,8 +14,17 @@ const PART_LENGTH = 1 << 18;
 export async function saveAs(format: ExportFormat, documentId?: string): Promise<void> {
   const documents = (await readDocuments()).filter(({ document: { id } }) => id === (documentId ?? id));
   const severalFiles = documents.length > 1;
-  function* passages() {
-    for (const tagged of documents) yield* tagged.passages();
+  function* passages(): Generator<TaggedPassage> {
+    for (const [n, { document, passages }] of documents.entries()) {
+      // Typed documents have no file, and must still be told apart.
+      const untitled = severalFiles ? `${titleOf(document)} (${n + 1})` : '';
+      for (const { origin, ...passage } of passages())
+        yield {
+          ...passage,
+          origin: { ...origin, file: origin.file || untitled },
+          joinLines: document.joinLines,
+        };
+    }
   }
 
   const pause = pacer();
@@ -21,7 +33,6 @@ export async function saveAs(format: ExportFormat, documentId?: string): Promise
   for (const piece of exportPassages(format, passages(), {
     model: useEngine.getState().model!,
     severalFiles,
-    joinLines: documents.some(({ document }) => document.joinLines),
     find: useTaggingOptions.getState().find,
   })) {
     part += piece;

@@ -13,6 +13,8 @@ const COUNTED = {
 
 export default {
   empty: () => '文件是空的。请重新复制或下载。',
+  download: ({ url, status }) =>
+    `无法从 ${url} 下载模型：${status ? `服务器返回 ${status}` : '连接失败或中断'}。`,
   overLimit: () => '文件超过 1 GiB 的上限。',
   lfsPointer: () => '这是 Git LFS 指针，并非文件本身。请用“git lfs pull”获取文件。',
   webPage: () => '这是网页，并非文件本身。请通过该网页上的下载链接重新下载。',

@@ -6,7 +6,7 @@ import { type SentenceTagger, tagPassages } from '../../document/pipeline.ts';
 import { codePointLength } from '../../text/offsets.ts';
 import { shifted } from '../../text/ranges.ts';
 import { useTaggingOptions } from '../document/options.ts';
-import { pacer } from '../document/results.ts';
+import { pacer } from '../document/pacing.ts';
 import { findDocument, type TextDocument } from '../document/store.ts';
 import {
   type PageModelSource,

@@ -3,7 +3,7 @@ import { Scorer, type Scores } from '../../scoring/score.ts';
 import { mapTypes, type TypeMap } from '../../scoring/type-map.ts';
 import { UNTYPED } from '../../crf/scheme.ts';
 import { firstWhere } from '../../text/ranges.ts';
-import { pacer } from '../document/results.ts';
+import { pacer } from '../document/pacing.ts';
 import type { Span } from '../../crf/spans.ts';
 
 /** The first model's mistake at one place, the second's, or both. */

@@ -1,5 +1,5 @@
 import { Component, type ReactNode, Suspense } from 'react';
-import { messageOf } from '../../errors.ts';
+import { wordProblem } from '../problems/index.ts';
 import { Button, Note } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 
@@ -7,7 +7,7 @@ import { useMessages } from './messages.ts';
 export class Boundary extends Component<{ children: ReactNode }, { cause?: string }> {
   override state: { cause?: string } = {};
 
-  static getDerivedStateFromError = (error: unknown): { cause: string } => ({ cause: messageOf(error) });
+  static getDerivedStateFromError = (error: unknown): { cause: string } => ({ cause: wordProblem(error) });
 
   override render(): ReactNode {
     const t = useMessages.current();

@@ -1,4 +1,3 @@
-import { handleShortcut } from '../corrections/shortcuts.ts';
 import { keepDictionary } from '../dictionary/keeper.ts';
 import { EXAMPLES, openExample } from '../document/examples.ts';
 import { keepDocuments } from '../document/keeper.ts';
@@ -38,7 +37,6 @@ function restoreSettings(): void {
 /** Wires the features together, and brings back the saved work. Importing a module subscribes to nothing. */
 export async function start(): Promise<void> {
   addEventListener('unhandledrejection', ({ reason }) => reportError(reason));
-  addEventListener('keydown', handleShortcut);
   receiveFilesWith(async (files) => (await import('./drop.ts')).sendFiles(files));
   startTagging();
   startSelecting();

@@ -36,17 +36,24 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 const tell = (message: Message): void => otherTabs?.postMessage(message);
 
-function fail(error: unknown): void {
+class NewerLayoutError extends Error {}
+
+function wordFailure(error: unknown): string {
   const t = useMessages.current();
-  const isFull = error instanceof Error && error.name === 'QuotaExceededError';
-  if (useStorage.getState().state !== 'failed')
-    reportError(isFull ? t.full : t.unavailable(messageOf(error)));
+  if (error instanceof NewerLayoutError) return error.message;
+  return error instanceof Error && error.name === 'QuotaExceededError'
+    ? t.full
+    : t.unavailable(messageOf(error));
+}
+
+function fail(error: unknown): void {
+  if (useStorage.getState().state !== 'failed') reportError(wordFailure(error));
   useStorage.setState({ state: 'failed' });
 }
 
 async function synchroniseOnce(store: Transaction): Promise<void> {
   const [version, keep = true] = await Promise.all([store.get('version'), store.get('keep')]);
-  if (version! > LAYOUT_VERSION) throw new Error(useMessages.current().newer(version!));
+  if (version! > LAYOUT_VERSION) throw new NewerLayoutError(useMessages.current().newer(version!));
   if (keep !== useStorage.getState().keep) useStorage.setState({ keep });
   if (!keep) return;
   if (version === 1) await migrateFromVersion1(store);

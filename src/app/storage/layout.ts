@@ -9,8 +9,10 @@ export interface DocumentHead {
   joinLines: boolean;
   /** Orders the documents. */
   created: number;
-  /** When it was closed. It can be opened again until newer ones push it out. */
-  closed?: number;
+  /** When it was closed, and what it is listed as. It can be opened again until newer ones push it out. */
+  closed?: { time: number; title: string };
+  /** The caret's position at the last change, in UTF-16 units. */
+  caret?: number;
   /** Names this version. */
   stamp: string;
   /** The latest changes to the text, oldest first, each with the stamp of the version that it changed. */

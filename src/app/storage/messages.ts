@@ -14,9 +14,7 @@ export const useMessages = defineMessages({
     unavailable: (cause: string) =>
       `This browser's storage is unavailable, so your work lasts only until the page closes. ${cause}`,
     newer: (version: number) =>
-      `Your saved work has layout version ${version}, from a newer release. Reload to update the page.`,
-    conflict: 'Another tab changed this document too, so both versions are kept.',
-    copy: (name: string) => name && `${name} (copy)`,
+      `Your saved work has layout version ${version}, from a newer release. Nothing is saved until you reload to update the page.`,
   },
   zh: {
     keep: '保存在本机',
@@ -26,9 +24,8 @@ export const useMessages = defineMessages({
     eraseQuestion: '要从本浏览器清除所有文档、修正、词典和导入的模型吗？此操作无法撤销。',
     eraseNow: '全部清除',
     full: '浏览器存储空间已满，最近的改动未能保存。请导出结果，或关闭文档、移除模型以腾出空间。',
-    unavailable: (cause) => `浏览器存储不可用，页面关闭后内容不会保留。${cause}`,
-    newer: (version) => `已保存的内容来自较新的版本（存储格式 ${version}），请刷新以更新页面。`,
-    conflict: '另一个标签页也修改了这份文档，两个版本均已保留。',
-    copy: (name) => name && `${name}（副本）`,
+    unavailable: () => '浏览器存储不可用，页面关闭后内容不会保留。',
+    newer: (version) =>
+      `已保存的内容来自较新的版本（存储格式 ${version}），请刷新以更新页面，在此之前不会保存任何改动。`,
   },
 });

@@ -5,6 +5,7 @@ import {
   activeDocument,
   addDocuments,
   closeDocument,
+  findDocument,
   showDocument,
   type TextDocument,
   useDocuments,
@@ -16,11 +17,13 @@ import { Button, formatCount, Icon, MenuItem, Popover } from '../ui/index.ts';
 import { useMessages } from './messages.ts';
 import styles from './TextBar.module.css';
 
-function close(document: TextDocument): void {
+function close(documents: readonly TextDocument[]): void {
   const t = useMessages.current();
-  closeDocument(document.id);
-  if (document.transient || document.length === 0) return;
-  notify(t.closed(titleOf(document)), { label: t.undo, run: () => addDocuments([document]) });
+  closeDocument(...documents.map(({ id }) => id));
+  const own = documents.filter(({ transient, length }) => !transient && length > 0);
+  if (own.length === 0) return;
+  const message = own.length === 1 ? t.closed(titleOf(own[0]!)) : t.closedSeveral(own.length);
+  notify(message, { label: t.undo, run: () => addDocuments(own.filter(({ id }) => !findDocument(id))) });
 }
 
 function Entries(): ReactNode {
@@ -37,11 +40,12 @@ function Entries(): ReactNode {
             <span>{titleOf(entry)}</span>
             <small>{formatCount(entry.length)}</small>
           </MenuItem>
-          <Button variant="quiet" aria-label={t.close(titleOf(entry))} onClick={() => close(entry)}>
+          <Button variant="quiet" aria-label={t.close(titleOf(entry))} onClick={() => close([entry])}>
             <Icon name="close" />
           </Button>
         </div>
       ))}
+      {documents.length > 2 && <MenuItem onClick={() => close(documents)}>{t.closeAll}</MenuItem>}
       <h3 className={styles.heading}>{t.examples}</h3>
       {EXAMPLES.map((example) => (
         <MenuItem key={example.title.en} onClick={() => openExample(example)}>
@@ -49,18 +53,18 @@ function Entries(): ReactNode {
         </MenuItem>
       ))}
       {closed.length > 0 && <h3 className={styles.heading}>{t.recentlyClosed}</h3>}
-      {closed.map(({ id, name, closed }) => (
+      {closed.map(({ id, title, time }) => (
         <div key={id} className={styles.entry} data-closed>
           <MenuItem onClick={() => reopen(id)}>
-            <span>{name}</span>
+            <span>{title}</span>
             <small>
-              {new Date(closed).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' })}
+              {new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' })}
             </small>
           </MenuItem>
           <Button
             variant="quiet"
-            aria-label={t.discard(name)}
-            title={t.discard(name)}
+            aria-label={t.discard(title)}
+            title={t.discard(title)}
             onClick={() => discardClosed(id)}
           >
             <Icon name="trash" />

@@ -11,6 +11,7 @@ export function Legend({ analysis }: { analysis: Analysis }): ReactNode {
   const nameOf = useTypeName();
   const view = useModels((state) => state.view);
   const { tokens, unknownTokens } = analysis.totals;
+  const unknownShare = (100 * unknownTokens) / tokens;
   const counts = [...analysis.totals.byType]
     .filter(([, count]) => count > 0)
     .sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
@@ -29,7 +30,8 @@ export function Legend({ analysis }: { analysis: Analysis }): ReactNode {
       )}
       {unknownTokens > 0 && (
         <li title={t.unknown} data-unknowns>
-          {t.unknowns} <b>{formatCount(unknownTokens)}</b> ({((100 * unknownTokens) / tokens).toFixed(1)}%)
+          {t.unknowns} <b>{formatCount(unknownTokens)}</b>
+          {unknownShare >= 0.1 && ` (${unknownShare.toFixed(1)}%)`}
         </li>
       )}
     </ul>

@@ -1,11 +1,10 @@
 import type { EditorView } from '@codemirror/view';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { looksWrapped } from '../../text/sentences.ts';
-import { COMMAND_KEY } from '../corrections/shortcuts.ts';
+import { COMMAND_KEY, correctionFor } from '../corrections/shortcuts.ts';
 import { activeDocument, findDocument, setMode, updateDocument, useDocuments } from '../document/store.ts';
-import { reportError } from '../ui/alerts.ts';
 import { Switch } from '../ui/index.ts';
-import { mountEditor } from './editor.ts';
+import { explainReview, mountEditor, searchText } from './editor.ts';
 import { useMessages } from './messages.ts';
 import styles from './Surface.module.css';
 
@@ -30,21 +29,27 @@ function JoinLines(): ReactNode {
   );
 }
 
+function commandFor(event: KeyboardEvent, view: EditorView): (() => unknown) | undefined {
+  const { mode } = useDocuments.getState();
+  const key = event.key.toLowerCase();
+  if (event.altKey) return undefined;
+  if (!event.ctrlKey && !event.metaKey) {
+    const isTyping = event.target === view.contentDOM && /^\S$/u.test(key);
+    return isTyping && mode === 'review' ? explainReview : undefined;
+  }
+  const isCommand = (COMMAND_KEY === '⌘' ? event.metaKey : event.ctrlKey) && !event.shiftKey;
+  if (!isCommand) return undefined;
+  if (key === 'e') return () => setMode(mode === 'edit' ? 'review' : 'edit');
+  return key === 'f' && !(event.target as Element).closest('[data-panel]') ? searchText : undefined;
+}
+
+/** No key acts on a text that a panel hides. */
 function handleKey(event: KeyboardEvent, view: EditorView): void {
-  const isInPanel = (event.target as Element).closest('[data-panel]') !== null;
-  if (
-    !(COMMAND_KEY === '⌘' ? event.metaKey : event.ctrlKey) ||
-    event.altKey ||
-    event.shiftKey ||
-    event.defaultPrevented ||
-    isInPanel
-  )
-    return;
-  if (view.dom.offsetParent === null || (event.key !== 'f' && event.key !== 'e')) return;
+  if (event.defaultPrevented || event.isComposing || view.dom.offsetParent === null) return;
+  const command = correctionFor(event) ?? commandFor(event, view);
+  if (!command) return;
   event.preventDefault();
-  if (event.key === 'f')
-    return void import('./search.ts').then(({ openSearch }) => openSearch(view), reportError);
-  setMode(useDocuments.getState().mode === 'edit' ? 'review' : 'edit');
+  command();
 }
 
 /** The text on show, with its highlights. It is edited where it is read. */

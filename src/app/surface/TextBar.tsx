@@ -15,6 +15,7 @@ import { Download } from '../models/Download.tsx';
 import { takeFiles } from '../ui/files.ts';
 import { Button, FileButton, formatPercent, Icon, Progress, Segmented } from '../ui/index.ts';
 import { DocumentMenu } from './DocumentMenu.tsx';
+import { searchText } from './editor.ts';
 import { FindingOptions, Legend } from './Legend.tsx';
 import { useMessages } from './messages.ts';
 import styles from './TextBar.module.css';
@@ -74,6 +75,14 @@ export function TextBar({ children }: { children?: ReactNode }): ReactNode {
         <div className={styles.activity}>{isReady ? <Activity /> : <Download />}</div>
       </div>
       <div className={styles.tools}>
+        <Button
+          variant="quiet"
+          aria-label={t.search.open}
+          title={`${t.search.open} (${COMMAND_KEY}+F)`}
+          onClick={searchText}
+        >
+          <Icon name="search" />
+        </Button>
         <HistoryButtons />
         <Segmented label={t.mode} value={mode} options={modes} onChange={setMode} />
         {children}

@@ -1,11 +1,12 @@
 import { Compartment, EditorState, type Extension, type Transaction } from '@codemirror/state';
 import { EditorView, placeholder } from '@codemirror/view';
-import { annotations, setAnnotations } from '../../document/editing/annotations.ts';
+import { annotations } from '../../document/editing/annotations.ts';
 import {
   applyTransaction,
   editorStateOf,
   extendEditorState,
   findDocument,
+  setMode,
   useDocuments,
 } from '../document/store.ts';
 import { useLanguage } from '../i18n/index.ts';
@@ -19,6 +20,11 @@ import { useMessages } from './messages.ts';
 const isByHand = (transaction: Transaction): boolean =>
   ['input', 'delete', 'move'].some((event) => transaction.isUserEvent(event));
 
+export function explainReview(): void {
+  const t = useMessages.current();
+  notify(t.notTyping, { label: t.modes.edit, run: () => setMode('edit') });
+}
+
 const MODES: Record<'edit' | 'review', Extension> = {
   edit: editingKeys,
   // Not `readOnly`, which would stop undo as well.
@@ -26,6 +32,7 @@ const MODES: Record<'edit' | 'review', Extension> = {
     EditorView.editable.of(false),
     EditorView.contentAttributes.of({ 'aria-readonly': 'true' }),
     EditorState.transactionFilter.of((transaction) => (isByHand(transaction) ? [] : transaction)),
+    EditorView.domEventObservers({ paste: explainReview, cut: explainReview }),
   ],
 };
 
@@ -59,8 +66,7 @@ function preparedState(id: string): EditorState {
 
 /** An edit inside a name takes its label away, which the user may not have seen. */
 function reportLostLabels(transaction: Transaction): void {
-  if (!isByHand(transaction) || transaction.isUserEvent('delete.cut')) return;
-  if (transaction.isUserEvent('move') && transaction.effects.some((effect) => effect.is(setAnnotations)))
+  if (!isByHand(transaction) || ['delete.cut', 'move'].some((event) => transaction.isUserEvent(event)))
     return;
   const [before, after] = [transaction.startState, transaction.state].map((state) =>
     state.field(annotations),
@@ -69,6 +75,14 @@ function reportLostLabels(transaction: Transaction): void {
     ...(['entities', 'words', 'gold'] as const).map((kind) => before![kind].size - after![kind].size),
   );
   if (lost > 0) notify(useMessages.current().dropped(lost));
+}
+
+let shown: EditorView;
+
+export async function searchText(): Promise<void> {
+  // What is typed while the search loads must not land in the text.
+  shown.contentDOM.blur();
+  (await import('./search.tsx')).openSearch(shown);
 }
 
 /** Shows an open document. The store holds its state, and the editor only follows it. */
@@ -105,6 +119,7 @@ export function mountEditor(id: string, parent: HTMLElement): { view: EditorView
     }),
   ];
   configure();
+  shown = view;
   return {
     view,
     unmount() {

@@ -29,7 +29,7 @@ export interface AnalysedPiece extends PlacedPiece {
   answered?: readonly Hint[];
   /** The latest answer for its present text. */
   result?: TaggedSentence;
-  /** What is shown, counted from its start. */
+  /** What is shown, counted from its start. After a correction, the earlier ones stand until there is a result. */
   entities?: readonly Entity[];
 }
 
@@ -294,12 +294,14 @@ export class Analysis {
     this.frontier.tagging = Math.min(this.frontier.tagging, first);
     this.frontier.hints = Math.min(this.frontier.hints, first);
 
-    const reusable = removed.slice(0, 2 * fresh.length + IN_VIEW).filter(({ draft }) => draft);
+    const reusable = removed.slice(0, 2 * fresh.length + IN_VIEW).filter(({ entities }) => entities);
     const known = new Map(reusable.map((piece) => [`${piece.context}\n${piece.text}`, piece]));
+    const shown = new Map(reusable.map(({ text, entities }) => [text, entities]));
     for (let at = first; known.size > 0 && at < first + fresh.length; at++) {
       const piece = this.pieces[at]!;
       const twin = known.get(`${(piece.context = contextOf(this.sentenceAt(at)))}\n${piece.text}`);
-      if (!twin) continue;
+      piece.entities = shown.get(piece.text);
+      if (!twin?.draft) continue;
       Object.assign(piece, { draft: twin.draft, hints: twin.hints, answered: twin.answered });
       this.setNeed(at, 'nothing');
       this.show(at, twin.result);

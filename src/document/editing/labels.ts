@@ -1,5 +1,11 @@
 // Reads and changes a document's labels. Spans come and go in code points.
-import { type EditorState, type Range as Placed, RangeSet, type TransactionSpec } from '@codemirror/state';
+import {
+  ChangeSet,
+  type EditorState,
+  type Range as Placed,
+  RangeSet,
+  type TransactionSpec,
+} from '@codemirror/state';
 import type { Correction } from '../../engine/types.ts';
 import { firstWhere, type Range } from '../../text/ranges.ts';
 import {
@@ -32,6 +38,17 @@ export function labelsOf(state: EditorState, kind: LabelKind, range?: Range): Co
     end: offsetAt(state, to),
     type: value.type,
   }));
+}
+
+/** The labels of a kind that one of two versions of the same text has and the other lacks, the later one's first. */
+export function changedLabels(earlier: EditorState, later: EditorState, kind: LabelKind): Correction[] {
+  const [before, after] = [earlier, later].map((state) => state.field(annotations)[kind]);
+  const ranges: Range[] = [];
+  RangeSet.compare([before!], [after!], ChangeSet.empty(later.doc.length), {
+    compareRange: (from, to) => void ranges.push({ start: offsetAt(later, from), end: offsetAt(later, to) }),
+    comparePoint() {},
+  });
+  return [later, earlier].flatMap((state) => ranges.flatMap((range) => labelsOf(state, kind, range)));
 }
 
 /** The set without whatever overlaps one of the ordered `cleared`, and with `added`. */
