@@ -19,6 +19,8 @@ async function english(page: Page) {
 
 it('the Chinese page shows no English in any menu or panel', async () => {
   const page = await openWithKnownModels({ locale: 'zh-CN' });
+  await textBox(page).fill('李明在北京。');
+  await page.getByRole('radio', { name: '审校' }).check();
   await page.locator('mark').first().click();
   await page.locator('[data-on-path]').first().waitFor();
   await button(page, '查找文本').click();

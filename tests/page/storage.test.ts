@@ -8,6 +8,7 @@ import {
   drop,
   expectMarks,
   modelFile,
+  openStorageMenu,
   openWithKnownModels,
   shownText,
   storeRecords,
@@ -36,6 +37,7 @@ describe('work', () => {
     await page.reload();
     await expectMarks(page, expected);
 
+    await openStorageMenu(page);
     await button(page, 'Erase…').click();
     await Promise.all([page.waitForEvent('load'), button(page, 'Erase everything').click()]);
     await page.locator('[data-model=ner], [data-model=lookup]').waitFor();
@@ -52,7 +54,7 @@ describe('work', () => {
     await page.reload();
     await expectMarks(page, ['孙悟空 PER 1-4', '花果 LOC 5-9', '山 LOC 5-9', '读书 ORG 12-14']);
     expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN');
-    await button(page, /备份…/).click();
+    await openStorageMenu(page);
     const backup = JSON.parse(`${await downloaded(page, () => button(page, '下载备份').click())}`);
     expect(backup).toMatchObject({
       dictionary: version1.dictionary,
@@ -75,13 +77,14 @@ describe('work', () => {
     const page = await openWithKnownModels();
     await textBox(page).fill('他在北京。');
     await untilSaved(page);
+    await openStorageMenu(page);
     await page.getByRole('switch', { name: 'Keep on this device' }).uncheck();
     await textBox(page).fill('他在上海。');
     await expectMarks(page, ['上海 LOC 2-4']);
     expect(await stored(page)).toEqual(['keep']);
     await page.reload();
     expect(await shownText(page)).toMatch(/^华盛顿/);
-    expect(await page.getByRole('switch', { name: 'Keep on this device' }).isChecked()).toBe(false);
+    expect(await page.locator('[data-storage=off]').textContent()).toBe('Not saved');
   });
 });
 
@@ -97,7 +100,7 @@ describe('storage that is', () => {
     });
     await textBox(page).fill('他在北京。');
     await expect.poll(() => alerts(page)).toEqual([expect.stringContaining('storage is full')]);
-    await page.getByRole('switch', { name: 'Not saved' }).waitFor();
+    await button(page, 'Not saved').waitFor();
     await page.evaluate('makeRoom()');
     await textBox(page).fill('他在上海。');
     await untilSaved(page);

@@ -9,6 +9,7 @@ import {
   expectMarks,
   expectText,
   exported,
+  openStorageMenu,
   openTab,
   openWithKnownModels,
   selectWords,
@@ -84,12 +85,13 @@ describe('two tabs', () => {
 
   it('hold the same documents after keeping is turned off and on', async () => {
     const [first, second] = await twoTabs('原文');
-    const keep = (tab: Page) => tab.getByRole('switch', { name: 'Keep on this device' });
-    await keep(first).uncheck();
+    await openStorageMenu(first);
+    const keep = first.getByRole('switch', { name: 'Keep on this device' });
+    await keep.uncheck();
     await second.locator('[data-storage=off]').waitFor();
     await textBox(second).press('End');
     await second.keyboard.insertText('续');
-    await keep(first).check();
+    await keep.check();
     await expectText(first, '原文续');
     await untilSaved(second);
     await first.reload();
@@ -126,7 +128,7 @@ describe('work that leaves', () => {
     await setDictionary(page, '花果山 LOC');
     await expectMarks(page, REVIEWED);
     const jsonl = await exported(page, 'JSONL');
-    await button(page, /Back up…/).click();
+    await openStorageMenu(page);
     const backup = await downloaded(page, () => button(page, 'Download a backup').click());
 
     const restored = await openWithKnownModels();

@@ -68,6 +68,8 @@ export const alerts = (page: Page) => page.getByRole('alert').allTextContents();
 
 export const untilSaved = (page: Page) => page.locator('[data-storage=saved]').waitFor();
 
+export const openStorageMenu = (page: Page) => page.locator('[data-storage]').click();
+
 /** Drops files on the page, as a file manager would. */
 export async function drop(page: Page, files: Record<string, Uint8Array | string>) {
   const contents = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const);

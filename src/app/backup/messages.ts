@@ -3,12 +3,9 @@ import { formatCount, plural } from '../ui/format.ts';
 
 export const useMessages = defineMessages({
   en: {
-    backup: 'Back up…',
-    atRisk: 'The browser may clear it',
     about:
       'One file holds your documents, corrections and dictionary, and restores them in any browser. Download your own models from the Model panel.',
-    refused:
-      'This browser has not promised to keep its storage, and may clear it when the disk is full or the page goes unused.',
+
     download: 'Download a backup',
     restore: 'Restore…',
     restored: (added: number, skipped: number) =>
@@ -20,10 +17,8 @@ export const useMessages = defineMessages({
       `This backup is ${path ? `damaged at ${path}` : 'cut short or damaged'}. Nothing was restored.`,
   },
   zh: {
-    backup: '备份…',
-    atRisk: '浏览器可能会清除',
     about: '一个文件即可保存你的文档、修正和词典，并能在任何浏览器中恢复。自己的模型请在“模型”面板中下载。',
-    refused: '浏览器未承诺长期保留存储，磁盘已满或页面长期未使用时可能将其清除。',
+
     download: '下载备份',
     restore: '恢复…',
     restored: (added, skipped) =>

@@ -21,10 +21,11 @@ const KEYS = {
   redo: [COMMAND_KEY, 'Shift', 'Z'],
 };
 
-/** Undo and redo, once there is something to undo, and the keys. */
+/** Undo and redo, once there is something to undo, and the keys of Review. */
 export function HistoryButtons(): ReactNode {
   const t = useMessages();
   const { id, state } = useDocuments(activeDocument)!;
+  const isReviewing = useDocuments(({ mode }) => mode === 'review');
   const steps = { undo: undoDepth(state), redo: redoDepth(state) };
   return (
     <div className={styles.history}>
@@ -41,23 +42,25 @@ export function HistoryButtons(): ReactNode {
             <Icon name={direction} />
           </Button>
         ))}
-      <Popover label={<Icon name="keyboard" />} aria-label={t.shortcuts} title={t.shortcuts} width={340}>
-        <Card>
-          <p>{t.howTo}</p>
-          <dl className={styles.keys}>
-            {Object.entries(KEYS).map(([name, keys]) => (
-              <Fragment key={name}>
-                <dt>{t.keys[name as keyof typeof KEYS]}</dt>
-                <dd>
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dd>
-              </Fragment>
-            ))}
-          </dl>
-        </Card>
-      </Popover>
+      {isReviewing && (
+        <Popover label={<Icon name="keyboard" />} aria-label={t.shortcuts} title={t.shortcuts} width={340}>
+          <Card>
+            <p>{t.howTo}</p>
+            <dl className={styles.keys}>
+              {Object.entries(KEYS).map(([name, keys]) => (
+                <Fragment key={name}>
+                  <dt>{t.keys[name as keyof typeof KEYS]}</dt>
+                  <dd>
+                    {keys.map((key) => (
+                      <kbd key={key}>{key}</kbd>
+                    ))}
+                  </dd>
+                </Fragment>
+              ))}
+            </dl>
+          </Card>
+        </Popover>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { type CSSProperties, lazy, type ReactNode, useEffect, useState } from 'react';
-import { BackupMenu } from '../backup/BackupMenu.tsx';
+import { BackupControls } from '../backup/BackupControls.tsx';
 import { CorrectionBar } from '../corrections/CorrectionBar.tsx';
 import { activeDocument } from '../document/store.ts';
 import { analysisOf, useTagging } from '../document/tagging.ts';
@@ -107,7 +107,7 @@ export function App(): ReactNode {
         <ModelBadge />
         <BackendBadge />
         <StorageControls>
-          <BackupMenu />
+          <BackupControls />
         </StorageControls>
       </footer>
       <DropTarget />

@@ -5,7 +5,11 @@ export const useMessages = defineMessages({
     keep: 'Keep on this device',
     keepHint:
       "Text, corrections, dictionary and models stay in this browser's storage. Turn this off to keep nothing.",
-    failing: 'Not saved',
+    saved: 'Saved on this device',
+    unsaved: 'Not saved',
+    atRisk: 'The browser may clear it',
+    refused:
+      'This browser has not promised to keep its storage, and may clear it when the disk is full or the page goes unused.',
     erase: 'Erase…',
     eraseQuestion:
       'Erase every document, correction, dictionary entry and imported model from this browser? This cannot be undone.',
@@ -19,7 +23,10 @@ export const useMessages = defineMessages({
   zh: {
     keep: '保存在本机',
     keepHint: '文本、修正、词典和模型只保存在本浏览器中。关闭后不保留任何内容。',
-    failing: '未保存',
+    saved: '已保存在本机',
+    unsaved: '未保存',
+    atRisk: '浏览器可能会清除',
+    refused: '浏览器未承诺长期保留存储，磁盘已满或页面长期未使用时可能将其清除。',
     erase: '清除…',
     eraseQuestion: '要从本浏览器清除所有文档、修正、词典和导入的模型吗？此操作无法撤销。',
     eraseNow: '全部清除',

@@ -75,14 +75,16 @@ export function TextBar({ children }: { children?: ReactNode }): ReactNode {
         <div className={styles.activity}>{isReady ? <Activity /> : <Download />}</div>
       </div>
       <div className={styles.tools}>
-        <Button
-          variant="quiet"
-          aria-label={t.search.open}
-          title={`${t.search.open} (${COMMAND_KEY}+F)`}
-          onClick={searchText}
-        >
-          <Icon name="search" />
-        </Button>
+        {analysis.document.transient === undefined && (
+          <Button
+            variant="quiet"
+            aria-label={t.search.open}
+            title={`${t.search.open} (${COMMAND_KEY}+F)`}
+            onClick={searchText}
+          >
+            <Icon name="search" />
+          </Button>
+        )}
         <HistoryButtons />
         <Segmented label={t.mode} value={mode} options={modes} onChange={setMode} />
         {children}
