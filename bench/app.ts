@@ -20,7 +20,7 @@ const CHECKPOINT_ROWS = 195_000; // × 128 floats: 100 MB
 const [textPath, ...chosenParts] = process.argv.slice(2);
 if (!textPath)
   throw new Error(
-    'Usage: npm run bench:page -- TEXT_FILE[.gz] [visits|million|limit|workers|lattice|import]…',
+    'Usage: npm run bench:page -- TEXT_FILE[.gz] [visits|million|limit|unbroken|workers|lattice|import]…',
   );
 // It opens with a name, so that its first screen has a highlight to wait for.
 const novel = `他到了杭州。\n${readText(textPath)}`.slice(0, NOVEL_CHARACTERS);
@@ -145,9 +145,9 @@ async function keystrokeTimes(page: Page): Promise<number[]> {
 }
 
 /** From each key to the frame that shows its letter, near the top of the longest text that the page holds. */
-async function longTextKeystrokeTimes(page: Page): Promise<number[]> {
+async function longTextKeystrokeTimes(page: Page, text: string): Promise<number[]> {
   await pick(page, {
-    'long.txt': novel.repeat(Math.ceil(LIMIT_CHARACTERS / novel.length)).slice(0, LIMIT_CHARACTERS),
+    'long.txt': text.repeat(Math.ceil(LIMIT_CHARACTERS / text.length)).slice(0, LIMIT_CHARACTERS),
   });
   await page.locator('mark', { hasText: '杭州' }).first().click();
   await page.getByRole('button', { name: 'Cancel' }).click();
@@ -223,12 +223,20 @@ async function measureNovel(page: Page, browser: Browser): Promise<void> {
 
 async function measureLimit(page: Page, browser: Browser): Promise<void> {
   let times!: number[];
-  const { peak } = await memoryDuring(browser, async () => (times = await longTextKeystrokeTimes(page)));
+  const { peak } = await memoryDuring(
+    browser,
+    async () => (times = await longTextKeystrokeTimes(page, novel)),
+  );
   row('A keystroke in 20 million characters: median, slowest of 40', medianAndSlowest(times));
   row(
     'Peak memory with those open: its own, and resident',
     `${megabytes(peak.own)}, ${megabytes(peak.resident)}`,
   );
+}
+
+async function measureUnbroken(page: Page): Promise<void> {
+  const times = await longTextKeystrokeTimes(page, novel.replace(/[\r\n]/g, ' '));
+  row('A keystroke in one line of 20 million: median, slowest of 40', medianAndSlowest(times));
 }
 
 async function measureWorkers(): Promise<void> {
@@ -262,6 +270,7 @@ const PARTS = {
   visits: () => onPage(measureVisits),
   million: () => onPage(measureNovel),
   limit: () => onPage(measureLimit),
+  unbroken: () => onPage(measureUnbroken),
   workers: measureWorkers,
   lattice: () => onPage(measureLattice),
   import: () => onPage(measureImport),

@@ -4,7 +4,7 @@ import { alerts, button, drop, modelFile, openWithKnownModels, textBox } from '.
 
 /** Names of formats, programs, keys and models, which Chinese writes in Latin letters too. */
 const NAMES =
-  /Label Studio|\b(Zhuanming|English|lookup|ner|words|Word|Excel|Ctrl|Shift|Alt|Enter|Delete|Viterbi|safetensors|Keras|Paddle)\b/g;
+  /Label Studio|relaxed SIMD|log-sum-exp|log Z|ner-tuned|\b(Zhuanming|English|lookup|ner|words|Word|Excel|Ctrl|Shift|Alt|Enter|Delete|Viterbi|safetensors|Keras|Paddle|brat|zip)\b/g;
 
 /** Each English word that is shown, or given as a hint or to a screen reader, in its phrase. */
 async function english(page: Page) {

@@ -281,6 +281,20 @@ describe('keys', () => {
     expect(await wholeText()).toBe('\r\n李明1\r\n2北京上海\n');
   });
 
+  it('move and compose a line at a time among CR LF, and select no line end or blank with a name', async () => {
+    await drop(page, { 'windows.txt': '甲\r\n\r\n王芳 \u200b\r\n丙\r\n丁' });
+    await expectText(page, '甲\n\n王芳 \u200b\n丙\n丁');
+    await textBox(page).press('ArrowDown');
+    await compose(['y', 'yi'], '乙', (shown) => `甲\n${shown}\n王芳 \u200b\n丙\n丁`);
+    await press('ArrowDown', 'ArrowDown', 'End');
+    await compose(['w', 'wu'], '戊', (shown) => `甲\n乙\n王芳 \u200b\n丙${shown}\n丁`);
+    await press('ArrowUp', 'Home', 'Shift+ArrowDown');
+    await button(page, 'person').click();
+    await button(page, 'Move the end right').click();
+    await expectMarks(page, ['王芳 PER 6-8']);
+    expect(await wholeText()).toBe('甲\r\n乙\r\n王芳 \u200b\r\n丙戊\r\n丁');
+  });
+
   it('compose beside and inside a highlight undisturbed, as one step of the history', async () => {
     await paste(page, '李明在上海。');
     await expectMarks(page, ['李明 PER 0-2', '上海 LOC 3-5']);

@@ -2,6 +2,7 @@ import type { Analysis } from '../../document/editing/analysis.ts';
 import { labelsOf } from '../../document/editing/labels.ts';
 import type { Correction, Entity } from '../../engine/types.ts';
 import { type Range, sameRange, shifted } from '../../text/ranges.ts';
+import { isBlank } from '../../text/tokens.ts';
 import { loadDictionary } from '../dictionary/keeper.ts';
 import { correct, entitiesIn, revert } from '../document/labelling.ts';
 import { untilTagged } from '../document/results.ts';
@@ -59,12 +60,12 @@ export function resize(target: Target, side: keyof Range, step: 1 | -1): void {
   const range = { ...target.range };
   const piece = analysis.pieces[analysis.indexAt(range.start)]!;
   const limit = Math.max(piece.end, range.end);
-  let text;
+  let characters;
   do {
     range[side] += step;
     if (range.start < piece.start || range.end > limit || range.start >= range.end) return;
-    text = analysis.document.slice(range);
-  } while (text !== text.trim());
+    characters = [...analysis.document.slice(range)];
+  } while (isBlank(characters[0]!) || isBlank(characters.at(-1)!));
   if (target.type === undefined) selectIn(analysis.document.id, range);
   else correctAndFocus(target, range, target.type);
 }

@@ -4,8 +4,8 @@ import type { Span } from '../../crf/spans.ts';
 import { labelsOf } from '../../document/editing/labels.ts';
 import { offsetAt, positionAt } from '../../document/editing/offsets.ts';
 import type { Entity, Sentence } from '../../engine/types.ts';
-import { codePointLength } from '../../text/offsets.ts';
 import { type Range, shifted, within } from '../../text/ranges.ts';
+import { isBlank } from '../../text/tokens.ts';
 import {
   activeDocument,
   changeDocument,
@@ -97,9 +97,12 @@ function followCaret(document: TextDocument, transaction: Transaction): void {
   if (pasted !== undefined) return pointAt(document, offsetAt(state, pasted));
   const offset = offsetAt(state, from);
   if (from === to) return pointAt(document, state.doc.lineAt(from).from === from ? offset : offset - 1);
-  const text = to - from > 2 * LONGEST_NAME ? '' : state.sliceDoc(from, to);
-  const [start, length] = [offset + text.length - text.trimStart().length, codePointLength(text.trim())];
-  pointAt(document, length > 0 && length <= LONGEST_NAME ? { start, end: start + length } : offset);
+  const isVisible = Array.from(
+    to - from > 2 * LONGEST_NAME ? '' : state.sliceDoc(from, to),
+    (character) => !isBlank(character),
+  );
+  const name = { start: isVisible.indexOf(true), end: isVisible.lastIndexOf(true) + 1 };
+  pointAt(document, name.end > 0 && name.end - name.start <= LONGEST_NAME ? shifted(name, offset) : offset);
 }
 
 /** Keeps the selection on the document on show, with its caret and with what is known of its sentence. */

@@ -1,9 +1,9 @@
 import type { EditorView } from '@codemirror/view';
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { looksWrapped } from '../../text/sentences.ts';
 import { COMMAND_KEY, correctionFor } from '../corrections/shortcuts.ts';
 import { activeDocument, findDocument, setMode, updateDocument, useDocuments } from '../document/store.ts';
-import { Switch } from '../ui/index.ts';
+import { Button, Switch } from '../ui/index.ts';
 import { explainReview, mountEditor, searchText } from './editor.ts';
 import { useMessages } from './messages.ts';
 import styles from './Surface.module.css';
@@ -16,7 +16,8 @@ function JoinLines(): ReactNode {
   const { id, joinLines, state, hasGold } = useDocuments(activeDocument)!;
   const opening = state.sliceDoc(0, OPENING);
   const isWrapped = useMemo(() => looksWrapped(opening), [opening]);
-  if (!joinLines && (!isWrapped || hasGold)) return null;
+  const [declined, setDeclined] = useState<string[]>([]);
+  if (!joinLines && (!isWrapped || hasGold || declined.includes(id))) return null;
   return (
     <div className={styles.remark} data-offer={!joinLines || undefined}>
       {!joinLines && <p>{t.looksWrapped}</p>}
@@ -25,6 +26,11 @@ function JoinLines(): ReactNode {
         checked={joinLines}
         onChange={(joinLines) => updateDocument(id, { joinLines })}
       />
+      {!joinLines && (
+        <Button variant="quiet" onClick={() => setDeclined([...declined, id])}>
+          {t.notWrapped}
+        </Button>
+      )}
     </div>
   );
 }

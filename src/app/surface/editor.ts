@@ -36,6 +36,15 @@ const MODES: Record<'edit' | 'review', Extension> = {
   ],
 };
 
+/** In review, the editor would go on following the browser's selection, which shifts as the marks are redrawn. */
+const releaseSelection = EditorView.domEventObservers({
+  blur(_, { contentDOM }) {
+    const selection = getSelection()!;
+    if (document.activeElement !== contentDOM && contentDOM.contains(selection.anchorNode))
+      selection.removeAllRanges();
+  },
+});
+
 const settings = new Compartment();
 
 function currentSettings(): Extension {
@@ -58,6 +67,7 @@ function preparedState(id: string): EditorState {
       highlights(id),
       lineEnds,
       selectAllKey,
+      releaseSelection,
       clipboard(id),
     ]);
   }

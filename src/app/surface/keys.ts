@@ -1,7 +1,7 @@
 // CodeMirror's standard keys, less those that indent code, which would bring its whole language system along.
 import * as commands from '@codemirror/commands';
-import { findClusterBreak } from '@codemirror/state';
-import { type Command, keymap } from '@codemirror/view';
+import { type Extension, findClusterBreak } from '@codemirror/state';
+import { type Command, EditorView, keymap } from '@codemirror/view';
 import { insertBreak, stepOverBreak } from './line-ends.ts';
 
 const deleteCharacter =
@@ -18,7 +18,18 @@ const deleteCharacter =
     return true;
   };
 
-export const editingKeys = keymap.of(
+/** Moving by lines goes by the screen, so a caret that is far out of sight has to be drawn first. */
+const revealCaret = EditorView.domEventObservers({
+  keydown({ key, ctrlKey, metaKey }, view) {
+    const { head } = view.state.selection.main;
+    const isDrawn = view.visibleRanges.some(({ from, to }) => from <= head && head <= to);
+    if (isDrawn || ctrlKey || metaKey || !/^(Arrow|Page|Home|End)/.test(key)) return;
+    view.dispatch({ scrollIntoView: true });
+    view.coordsAtPos(head); // which scrolls now, and not in the next frame
+  },
+});
+
+const bindings = keymap.of(
   [
     { key: 'ArrowRight', run: stepOverBreak(false), shift: stepOverBreak(true) },
     { key: 'ArrowLeft', run: commands.cursorCharLeft, shift: commands.selectCharLeft },
@@ -27,6 +38,8 @@ export const editingKeys = keymap.of(
     { key: 'ArrowDown', run: commands.cursorLineDown, shift: commands.selectLineDown },
     { key: 'PageUp', run: commands.cursorPageUp, shift: commands.selectPageUp },
     { key: 'PageDown', run: commands.cursorPageDown, shift: commands.selectPageDown },
+    { key: 'Home', run: commands.cursorLineBoundaryBackward, shift: commands.selectLineBoundaryBackward },
+    { key: 'End', run: commands.cursorLineBoundaryForward, shift: commands.selectLineBoundaryForward },
     { key: 'Mod-Home', mac: 'Cmd-ArrowUp', run: commands.cursorDocStart, shift: commands.selectDocStart },
     { key: 'Mod-End', mac: 'Cmd-ArrowDown', run: commands.cursorDocEnd, shift: commands.selectDocEnd },
     { key: 'Enter', run: insertBreak, shift: insertBreak },
@@ -34,6 +47,8 @@ export const editingKeys = keymap.of(
     { key: 'Delete', run: deleteCharacter(true) },
   ].map((binding) => ({ ...binding, preventDefault: true })),
 );
+
+export const editingKeys: Extension = [revealCaret, bindings];
 
 /** The browser would select only the part of the text that is drawn. */
 export const selectAllKey = keymap.of([{ key: 'Mod-a', run: commands.selectAll }]);

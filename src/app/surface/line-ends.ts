@@ -40,18 +40,22 @@ export const insertBreak: Command = ({ state, dispatch }) => {
   return true;
 };
 
-const loneReturns = new MatchDecorator({
-  regexp: /\r(?=\r*[^\r])/g,
-  decoration: Decoration.mark({ class: styles.lineBreak! }),
+// A browser gives a carriage return no place on the screen, and the editor cannot move the caret past such a line.
+const [HIDDEN, LINE_BREAK] = [Decoration.replace({}), Decoration.mark({ class: styles.lineBreak! })];
+
+const returns = new MatchDecorator({
+  regexp: /\r+/g,
+  decoration: ([found], { state }, from) =>
+    from + found.length === state.doc.lineAt(from).to ? HIDDEN : LINE_BREAK,
 });
 
 export const lineEnds: Extension = [
   wholeBreaks,
   ViewPlugin.define(
     (view) => ({
-      marks: loneReturns.createDeco(view),
+      marks: returns.createDeco(view),
       update(update) {
-        this.marks = loneReturns.updateDeco(update, this.marks);
+        this.marks = returns.updateDeco(update, this.marks);
       },
     }),
     { decorations: ({ marks }) => marks },

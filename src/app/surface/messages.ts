@@ -12,6 +12,7 @@ export const useMessages = defineMessages({
     dropped: (count: number) =>
       `${plural(count, 'label')} went with the text that changed. Undo brings it back.`,
     joinLines: 'Join wrapped lines',
+    notWrapped: 'They are not',
     looksWrapped: 'These lines look wrapped, which can cut names in two.',
 
     examples: 'Examples',
@@ -70,6 +71,7 @@ export const useMessages = defineMessages({
     notTyping: '审校模式下，按键只用于修正所选名称，不会输入文字。',
     dropped: (count) => `${formatCount(count)} 处标注随改动的文字一并删除，撤销即可恢复。`,
     joinLines: '合并折行',
+    notWrapped: '不是折行',
     looksWrapped: '文本似乎被硬折行，名称可能被截断。',
 
     examples: '示例',

@@ -282,8 +282,8 @@ export class Analysis {
   /** Puts `fresh` in place of a range of pieces. Those that would be tagged the same take over the results. */
   private replace(first: number, last: number, fresh: readonly PlacedPiece[]): void {
     const removed = this.pieces.slice(first, last);
-    if (fresh.length === removed.length)
-      fresh.forEach((piece, n) => (this.pieces[first + n] = unanalysed(piece)));
+    // Splicing is much the quicker in a long text, but a call takes only so many arguments.
+    if (fresh.length < 10_000) this.pieces.splice(first, last - first, ...fresh.map(unanalysed));
     else this.pieces = this.pieces.slice(0, first).concat(fresh.map(unanalysed), this.pieces.slice(last));
     for (const piece of removed) {
       this.underWay.delete(piece);
