@@ -16,7 +16,7 @@ export interface Draft {
 }
 
 /** The names that a piece offers the others. One character, such as 中, is too often a common word. */
-export function namesOf({ entities }: TaggedSentence): Entity[] {
+function namesOf({ entities }: TaggedSentence): Entity[] {
   return entities.filter(
     ({ source, confidence, text }) =>
       (source === 'model' || source === 'user') &&

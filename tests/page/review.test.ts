@@ -71,7 +71,7 @@ describe('the dictionary', () => {
     await expectMarks(page, ['花果山 LOC 0-3', '花果山 LOC 8-11']);
     const rows = () => page.locator('[data-panel] tbody tr').allTextContents();
     await expect.poll(rows).toEqual(['花果山place2', '北京forbidden1']);
-    await page.getByText(/Line 3: 水帘洞/).waitFor();
+    await page.getByText(/line 3: "水帘洞" has no type/).waitFor();
 
     await page.locator('mark').first().click();
     await button(page, 'organisation').click();
