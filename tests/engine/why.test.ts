@@ -195,6 +195,13 @@ describe('knowledge', () => {
     });
   });
 
+  test('of a whole checked sentence leaves the model free to prefer a longer name', async () => {
+    const question = { start: 0, end: 1, type: 'LOC' };
+    const why = await ask('南京', question, { corrections: [question], checked: [{ start: 0, end: 2 }] });
+    expect(why.asked.probability).toBeLessThan(0.1);
+    expect(why.rival.text).toBe('南京');
+  });
+
   test('beside the question constrains it', async () => {
     const question = { start: 0, end: 1, type: 'LOC' };
     const why = await ask('南京', question, { corrections: [{ start: 1, end: 2, type: null }] });

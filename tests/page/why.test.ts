@@ -4,6 +4,7 @@ import {
   cell,
   figure,
   openLattice,
+  pathOnScreen,
   press,
   readCells,
   showView,
@@ -11,7 +12,7 @@ import {
   violations,
 } from '../support/lattice.ts';
 import { lookupModel } from '../support/lookup-model.ts';
-import { expectMarks, openWithKnownModels, selectWords, textBox } from '../support/page.ts';
+import { drop, expectMarks, openWithKnownModels, selectWords, textBox } from '../support/page.ts';
 import { openPanel } from '../support/panels.ts';
 
 /** Would take 高峰 for a person, were it not part of a listed word. It knows 北京 for a place. */
@@ -132,6 +133,15 @@ it('shows in the lattice what a name elsewhere in the document adds, and the sum
   expect(
     (await readCells(page)).find(({ position, tag }) => position === 1 && tag === 'I-PER')!.value,
   ).toBeCloseTo(total, 0.9);
+});
+
+it("explains a labelled file's mistake, although the text shows its labels", async () => {
+  const { page } = await openLattice(modelWithWordList(), '在');
+  await drop(page, { 'gold.jsonl': '{"text":"高峰在北京","spans":[[0,2,"PER"],[3,5,"LOC"]]}' });
+  await expectMarks(page, ['高峰 PER 0-2', '北京 LOC 3-5']);
+  expect(await answerTo(page, 'Why is 高峰 not a person?')).toMatch(/^The model gives that/);
+  expect(await pathOnScreen(page)).toEqual(['O', 'O', 'O', 'B-LOC', 'I-LOC']);
+  expect(await page.locator('[data-path=gold] rect').count()).toBe(2);
 });
 
 it('explains a word and its part of speech', async () => {

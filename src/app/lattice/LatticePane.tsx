@@ -20,15 +20,21 @@ export function LatticePane(): ReactNode {
   const gold = useSelection((selection) => selection.gold);
   const generation = useEngine((engine) => engine.generation);
   const choices = useLatticeChoices();
+  // A file's labels are corrections too, and would hide the very mistakes that its gold path is there to show.
+  const hasGold = gold !== undefined;
+  const known = useMemo(
+    () => (hasGold ? { ...sentence, corrections: [], checked: [] } : sentence),
+    [sentence, hasGold],
+  );
   const source = useMemo<Source>(
     () => ({
       subject: subjectOf(generation, text),
-      explain: (options) => explain(text, { ...sentence, ...options }, tagging),
+      explain: (options) => explain(text, { ...known, ...options }, tagging),
       hasNetwork: true,
       link: linkToSelection,
       preview: previewEntities,
     }),
-    [generation, text, sentence, tagging],
+    [generation, text, known, tagging],
   );
   return (
     <section className={styles.pane} aria-label={words.title}>

@@ -4,23 +4,20 @@ import { shorten } from './format.ts';
 import { useWording } from './messages.ts';
 import { PATH_STROKES, type Scene, textIn } from './scene.ts';
 
-const MOST_OVERRIDES = 2;
-
 /** Says what the grid shows, with the key to its paths and, where the rows cannot say it, to its tags. */
-export function Legend({ scene }: { scene: Scene }): ReactNode {
+export function Legend({ scene, hasGold }: { scene: Scene; hasGold: boolean }): ReactNode {
   const words = useWording();
   const { lattice, table, traces, pins, scheme, arrangement, anchor } = scene;
   const { view, relative } = table;
   const kinds = ['best' as const, ...traces.flatMap(({ kind }) => (kind === 'through' ? [] : kind))];
   const { start } = lattice.tokens[anchor]!;
-  const nearest = lattice.overrides
-    .toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start))
-    .slice(0, MOST_OVERRIDES);
-  const unnamed = lattice.overrides.length - nearest.length;
+  const [nearest, ...further] = lattice.overrides.toSorted(
+    (a, b) => Math.abs(a.start - start) - Math.abs(b.start - start),
+  );
   return (
     <div className={styles.legend}>
       <p data-caption>
-        {words.captions[view]} {relative && words.relative}{' '}
+        {words.captions[view]} {relative && words.relative} {hasGold && words.withoutLabels}{' '}
         {pins.length > 0 && view !== 'emissions' && <strong>{words.onlyThroughPins}</strong>}
       </p>
       <p className={arrangement.shortlisted ? undefined : styles.narrowOnly}>{words.roleKey(scheme)}</p>
@@ -34,10 +31,10 @@ export function Legend({ scene }: { scene: Scene }): ReactNode {
           </span>
         ))}
       </p>{' '}
-      {nearest.length > 0 && (
+      {nearest && (
         <p data-known>
-          {nearest.map((override) => `${words.known(override, shorten(textIn(lattice, override), 12))} `)}
-          {unnamed > 0 && words.moreKnown(unnamed)}
+          {words.known(nearest, shorten(textIn(lattice, nearest), 12))}{' '}
+          {further.length > 0 && words.moreKnown(further.length)}
         </p>
       )}
     </div>

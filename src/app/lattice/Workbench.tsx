@@ -95,7 +95,7 @@ export function Workbench(props: WorkbenchProps): ReactNode {
           </div>
           {link && <LinkNote link={link} onClose={() => setLinked(undefined)} />}
           <LatticeGrid scene={scene} reveal={reveal} onInspect={inspect} onPin={togglePin} />
-          <Legend scene={scene} />
+          <Legend scene={scene} hasGold={!!gold && source.hasNetwork} />
           {children}
           <Suspense fallback={hint}>
             {(pins.length > 0 || gold) && current ? (

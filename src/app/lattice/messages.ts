@@ -57,6 +57,7 @@ export const useWording = defineMessages({
       forward: 'The log-sum-exp of all the paths up to each cell. At END it is log Z.',
     },
     relative: "They are large, so each column's best is subtracted.",
+    withoutLabels: 'The labels are left out.',
     onlyThroughPins: 'These figures are given the pins.',
     known({ source, type }: Override, text: string): string {
       if (source === 'document')
@@ -64,7 +65,7 @@ export const useWording = defineMessages({
       const origin = { user: 'Your correction', dictionary: 'Your dictionary', pattern: 'A pattern' }[source];
       return `${origin} makes ${text} ${aType(type)}.`;
     },
-    moreKnown: (count: number) => `And ${count} more.`,
+    moreKnown: (count: number) => `${count} more apply.`,
     givenPins: (figure: string, pins: number) =>
       pins === 0 ? figure : `${figure} given the pin${pins > 1 ? 's' : ''}`,
     others: 'others',
@@ -128,13 +129,14 @@ export const useWording = defineMessages({
       forward: '到达每个单元格的所有路径的 log-sum-exp；到 END 即为 log Z。',
     },
     relative: '分数很大，已减去各列的最高分。',
+    withoutLabels: '未计入标注。',
     onlyThroughPins: '这些数字以固定点为前提。',
     known({ source, type }, text) {
       const name = zhType(type);
       if (source === 'document') return `“${text}”在本文别处是${name}，因此得到加分。`;
       return `“${text}”由${{ user: '你的修正', dictionary: '你的词典', pattern: '规则' }[source]}定为${name}。`;
     },
-    moreKnown: (count) => `另有 ${count} 处。`,
+    moreKnown: (count) => `（另有 ${count} 处）`,
     givenPins: (figure, pins) => (pins === 0 ? figure : `固定后 ${figure}`),
     others: '其余',
     paths: {

@@ -54,7 +54,8 @@ export function beginLesson(): () => void {
   const shown = activeDocument()!;
   void choose({ view: 'entities', chosen: BUNDLED });
   return () => {
-    void choose({ view, chosen });
+    // A model that was dropped in during the lesson stays.
+    if (useModels.getState().chosen === BUNDLED) void choose({ view, chosen });
     if (shown.transient === 'scratch') openScratch(shown.state.doc.toString());
     else closeScratch();
     setMode(mode);

@@ -24,6 +24,14 @@ export function EveryPath({ toy }: { toy: Toy }): ReactNode {
   const figure = (name: string, score: number) => <b data-term={name}>{formatScore(score, 4)}</b>;
   return (
     <div className={styles.paths}>
+      <p>
+        {words.pooled} {figure('pooled', pooled)} = {words.forward}{' '}
+        {figure('forward', logPartition(emissions, toy))}
+      </p>
+      <p>
+        {words.highest} {figure('highest', highest)} = {words.viterbi}{' '}
+        {figure('viterbi', viterbi(emissions, toy).score)}
+      </p>
       <Table>
         <caption>{words.everyPath(paths.length)}</caption>
         <thead>
@@ -45,14 +53,6 @@ export function EveryPath({ toy }: { toy: Toy }): ReactNode {
           ))}
         </tbody>
       </Table>
-      <p>
-        {words.pooled} {figure('pooled', pooled)} = {words.forward}{' '}
-        {figure('forward', logPartition(emissions, toy))}
-      </p>
-      <p>
-        {words.highest} {figure('highest', highest)} = {words.viterbi}{' '}
-        {figure('viterbi', viterbi(emissions, toy).score)}
-      </p>
       <small>{words.moral}</small>
     </div>
   );

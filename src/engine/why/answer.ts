@@ -20,7 +20,10 @@ import type { Question, Reading, Why } from './types.ts';
 
 const LONGEST_QUESTION = 100; // tokens
 
-/** Names the knowledge that touches the question's text, and weighs the reading under the rest of it. */
+/**
+ * Names the knowledge that touches the question's text. Where there is some, the reading is weighed by the model
+ * alone, since a correction next door would still rule out every rival that is longer.
+ */
 export async function answer(
   context: Context,
   sentence: Sentence & { tokens: Tokens },
@@ -42,9 +45,9 @@ export async function answer(
       biasOf(context, sentence, tokens, isBiased ? known : []) ??
       new Float32Array(tokens.ids.length * start.length),
   });
-  const others = overrides.filter((override) => !touching.includes(override));
+
   const why: Why = {
-    ...(await weigh(context, tokens, question, decodingUnder(others))),
+    ...(await weigh(context, tokens, question, decodingUnder(touching.length > 0 ? [] : overrides))),
     decidedBy: touching.map(({ start, end, type, source }) => ({
       start,
       end,

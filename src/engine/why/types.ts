@@ -45,7 +45,7 @@ export interface Decision {
   source: Override['source'];
 }
 
-/** The answer to a question. Its figures are the model's own, without `decidedBy`. */
+/** The answer to a question. Where `decidedBy` lists anything, its figures are the model's own, with no override at all. */
 export interface Why {
   asked: Reading;
   /** log(p / (1 − p)) of the asked reading, exact even where p rounds to 0 or 1. */
@@ -55,7 +55,7 @@ export interface Why {
   /** The asked reading's best path minus the rival's, as two sums. Start and end scores count as transitions. */
   gap?: { emissions: number; transitions: number };
   decidedBy: Decision[];
-  /** The asked reading's probability with the hints in `decidedBy`; absent unless they are all that touch it. */
+  /** The asked reading's probability with every override, if `decidedBy` lists hints and nothing else. */
   hintedProbability?: number;
   /** Strongest first. Empty if the reading is impossible or has no rival. */
   inputs: InputEffect[];

@@ -59,7 +59,7 @@ const en = {
   },
   gold: {
     title: 'Gold',
-    agrees: 'It is the best path.',
+    agrees: 'The model agrees.',
     unspellable: "This model's tags cannot spell the gold spans, so there is no gold path to draw.",
   },
   pins: {
@@ -212,7 +212,7 @@ const zh: typeof en = {
   },
   gold: {
     title: '标准答案',
-    agrees: '与最优路径一致。',
+    agrees: '模型与之一致。',
     unspellable: '此模型的标签无法表示标准答案中的片段，因此无法画出其路径。',
   },
   pins: {

@@ -10,17 +10,23 @@ const LONGEST_UNASKED = 20; // characters
 
 /**
  * What the user most likely wants to know. Of the text in focus: why it is not what a labelled file says,
- * why it has its type, or why it lacks the type that it comes nearest. With no focus, the least certain name.
+ * why it has its type, or why it lacks the type that it comes nearest. With no focus, the first
+ * mistake against a labelled file, or else the least certain name.
  */
 export function likelyQuestion(
   lattice: Lattice,
   scheme: Scheme,
   focus: Range | undefined,
-  gold: readonly Span[] = [],
+  gold?: readonly Span[],
 ): Question | undefined {
   const { entities } = lattice.paths[0]!;
-  const short = entities.filter(({ start, end }) => end - start <= LONGEST_UNASKED);
-  const range = focus ?? short.sort((a, b) => a.confidence - b.confidence)[0];
+  const labelled = gold?.filter(({ type }) => scheme.tagsOfType.has(type)) ?? [];
+  const unasked = [
+    ...labelled.filter((span) => !holds(entities, span)),
+    ...entities.filter((entity) => gold && !holds(gold, entity)),
+    ...entities.toSorted((a, b) => a.confidence - b.confidence),
+  ];
+  const range = focus ?? unasked.find(({ start, end }) => end - start <= LONGEST_UNASKED);
   const positions = range ? positionsIn(lattice, range) : [];
   if (!range || positions.length === 0) return undefined;
 
@@ -33,7 +39,7 @@ export function likelyQuestion(
   const byNearness = (a: string, b: string): number =>
     totalOf(lattice.marginals, b) - totalOf(lattice.marginals, a) ||
     totalOf(lattice.emissions, b) - totalOf(lattice.emissions, a);
-  const named = [...gold.filter(({ type }) => scheme.tagsOfType.has(type)), ...entities];
+  const named = [...labelled, ...entities];
   const type =
     named.find((span) => sameRange(span, range))?.type ?? [...scheme.tagsOfType.keys()].sort(byNearness)[0];
   return { start: range.start, end: range.end, type: type ?? null };
