@@ -93,7 +93,10 @@ async function startOf(
   options: TrainOptions,
 ): Promise<Run | RunRequest> {
   const { output, types, restart, float32, from, embeddings } = options;
-  const recipe = Object.entries(options).filter(([name]) => !OUTSIDE_THE_RECIPE.includes(name));
+  // Checkpoints spell the encoding in lower case.
+  const recipe = Object.entries({ ...options, encoding: options.encoding?.toLowerCase() }).filter(
+    ([name, value]) => value !== undefined && !OUTSIDE_THE_RECIPE.includes(name),
+  );
   const read = (list: string[]) =>
     Promise.all(list.map(async (name) => ({ name, bytes: await readWhole(name) })));
   const files = { train: await read(paths.train), dev: paths.dev && (await read(paths.dev)) };

@@ -42,15 +42,26 @@ export function writeCheckpoint(run: Run): Uint8Array<ArrayBuffer> {
   return writeSafetensors({ tensors, metadata });
 }
 
+type Description = Pick<Run, 'plan' | 'progress'> & { version: unknown };
+
+function parsePart<Part extends object>(part: string, json: string, keys: (keyof Part)[]): Part {
+  try {
+    const parsed = JSON.parse(json) as Part;
+    if (keys.every((key) => key in parsed)) return parsed;
+  } catch {
+    // Refused below.
+  }
+  throw problems.error('damagedCheckpoint', { part });
+}
+
 export function readCheckpoint(bytes: Uint8Array): Run {
   const { tensors, metadata } = readSafetensors(bytes);
   const description = metadata[METADATA_KEY];
   if (!description) throw problems.error('notCheckpoint');
-  const { version, plan, progress } = JSON.parse(description) as Pick<Run, 'plan' | 'progress'> & {
-    version: unknown;
-  };
+  const { version, plan, progress } = parsePart<Description>(METADATA_KEY, description, ['version']);
   if (version !== 1 && version !== VERSION)
     throw problems.error('newerCheckpoint', { version, newest: VERSION });
+  if (!plan?.settings || !progress?.epochs) throw problems.error('damagedCheckpoint', { part: METADATA_KEY });
   const part = (name: string) => {
     if (!tensors.has(name)) throw problems.error('damagedCheckpoint', { part: name });
     return tensors.get(name)!;
@@ -62,7 +73,10 @@ export function readCheckpoint(bytes: Uint8Array): Run {
     if (values.length === weights.length && values.every(Number.isFinite)) return values;
     throw problems.error('damagedCheckpoint', { part: name });
   };
-  const sentences = JSON.parse(new TextDecoder().decode(part('sentences').bytes)) as Sentences;
+  const sentences = parsePart<Sentences>('sentences', new TextDecoder().decode(part('sentences').bytes), [
+    'train',
+    'dev',
+  ]);
   return {
     plan: { ...VERSION_1_DEFAULTS.plan, ...plan },
     progress,

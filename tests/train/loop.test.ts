@@ -163,6 +163,17 @@ describe('a checkpoint', () => {
     expect(await found(run, '王芳明天去昆明。')).toEqual(['王芳/PER', '昆明/LOC']);
   });
 
+  it.each(['{"version', '"plan', '"train', '"dev'])(
+    'is refused as damaged with a wrong byte at %s',
+    (text) => {
+      const damaged = Buffer.from(bytes);
+      const escaped = text.replaceAll('"', '\\"');
+      const at = damaged.includes(escaped) ? damaged.indexOf(escaped) + 3 : damaged.indexOf(text);
+      damaged.write('x', at);
+      expect(() => readCheckpoint(damaged)).toThrow(/checkpoint is damaged/);
+    },
+  );
+
   it('is refused by name when it is newer, cut short, or a model', () => {
     const newer = { ...readSafetensors(bytes), metadata: { 'zhuanming.checkpoint': '{"version": 3}' } };
     expect(() => readCheckpoint(writeSafetensors(newer))).toThrow(/version 3/);
