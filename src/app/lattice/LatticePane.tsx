@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { useTaggingOptions } from '../document/options.ts';
 import { previewEntities, useSelection } from '../document/selection.ts';
 import { explain, useEngine } from '../engine/store.ts';
+import { useSelectedGold } from '../scoring/gold.ts';
 import { linkToSelection } from './link/link.ts';
 import { LongSentenceNote } from './LongSentenceNote.tsx';
 import styles from './Explorer.module.css';
@@ -17,7 +18,7 @@ export function LatticePane(): ReactNode {
   const sentence = useSelection((selection) => selection.sentence);
   const tagging = useTaggingOptions();
   const focus = useSelection((selection) => selection.focus);
-  const gold = useSelection((selection) => selection.gold);
+  const gold = useSelectedGold();
   const generation = useEngine((engine) => engine.generation);
   const choices = useLatticeChoices();
   // A file's labels are corrections too, and would hide the very mistakes that its gold path is there to show.

@@ -1,8 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { Span } from '../../crf/spans.ts';
-import { foreignTypes, mapTypes } from '../../scoring/type-map.ts';
-import type { Range } from '../../text/ranges.ts';
-import { selectIn, useSelection } from '../document/selection.ts';
+import { foreignTypes } from '../../scoring/type-map.ts';
+import { selectIn } from '../document/selection.ts';
 import { activeDocument, showDocument, type TextDocument, useDocuments } from '../document/store.ts';
 import { type ModelInfo, useEngine } from '../engine/store.ts';
 import { openFiles } from '../open/index.ts';
@@ -50,16 +49,6 @@ function Scoring({ document, gold, model }: ScoringProps): ReactNode {
     return () => void (isCurrent = false);
   }, [document.text, gold, first.answers, second.answers, mapFor]);
 
-  /** The lattice draws the gold path in the model's own tags. */
-  function openInLattice(range: Range): void {
-    selectIn(document.id, range);
-    const toModel = new Map(model.types.map((type) => [mapping.get(type) ?? type, type]));
-    const scored = mapTypes(useSelection.getState().gold ?? [], mapping);
-    useSelection.setState({
-      gold: scored.map((span) => ({ ...span, type: toModel.get(span.type) ?? span.type })),
-    });
-  }
-
   const error = first.error ?? second.error;
   const foreign = report ? foreignTypes(report.scores[0]!, model.types, mapping) : [];
   return (
@@ -92,7 +81,7 @@ function Scoring({ document, gold, model }: ScoringProps): ReactNode {
           text={document.text}
           rows={report.rows}
           isComparing={report.scores.length > 1}
-          onOpen={openInLattice}
+          onOpen={(range) => selectIn(document.id, range)}
         />
       )}
     </>
