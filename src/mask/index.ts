@@ -113,7 +113,7 @@ export class MaskedBatch {
     for (const [index, { name: file, open, sections }] of this.survey.files.entries()) {
       const masks = new Map(sections.map((section) => [identityOf(section), this.masksIn(section)]));
       try {
-        const bytes = (await open.rewrite((section) => masks.get(identityOf(section))!)).bytes();
+        const bytes = await (await open.rewrite((section) => masks.get(identityOf(section))!)).bytes();
         await checkCopy(bytes, file, open, this.options, search);
         yield { file, path: paths[index]!, bytes };
       } catch (error) {

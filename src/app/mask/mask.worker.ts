@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
-import { zipSync } from 'fflate';
 import type { SentenceTagger } from '../../document/pipeline.ts';
 import type { Problem } from '../../errors.ts';
+import { writeZip } from '../../formats/write/zip.ts';
 import type { Original } from '../../mask/copies/open.ts';
 import type { FindingsCache } from '../../mask/find/index.ts';
 import { type MaskedBatch, maskFiles, type MaskOptions } from '../../mask/index.ts';
@@ -81,8 +81,7 @@ const api = {
       else copies.push([copy.path, copy.bytes]);
     }
     if (copies.length === 0) return { failures };
-    const [name, bytes] =
-      copies.length === 1 ? copies[0]! : ['masked.zip', zipSync(Object.fromEntries(copies))];
+    const [name, bytes] = copies.length === 1 ? copies[0]! : ['masked.zip', await writeZip(copies)];
     return transfer({ name: name.replace(/.*\//, ''), bytes, failures }, [bytes.buffer]);
   },
 

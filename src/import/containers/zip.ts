@@ -1,4 +1,4 @@
-import { inflateSync } from 'fflate';
+import { Inflate } from 'pako';
 import { crc32 } from '../../crc.ts';
 import { LIMITS } from '../../model/model.ts';
 import { damaged, importProblems, truncated, unreadable } from '../problems.ts';
@@ -7,7 +7,7 @@ import { Cursor, hasMagic } from './cursor.ts';
 export interface ZipEntry {
   name: string;
   size: number;
-  /** A view of the archive where the entry is stored, as PyTorch's are; fflate's own unzip would copy it. */
+  /** A view of the archive where the entry is stored, as PyTorch's are. */
   read(): Uint8Array;
 }
 
@@ -35,6 +35,19 @@ function directoryOffset(bytes: Uint8Array): number {
   throw truncated();
 }
 
+function inflate(packed: Uint8Array, size: number, name: string): Uint8Array {
+  const contents = new Uint8Array(size);
+  const stream = new Inflate({ raw: true });
+  let length = 0;
+  stream.onData = (chunk) => {
+    if (length + chunk.length > size) throw damaged(`"${name}" has an impossible size`);
+    contents.set(chunk, length);
+    length += chunk.length;
+  };
+  if (!stream.push(packed, true)) throw importProblems.error('checksum', { name });
+  return contents;
+}
+
 function readEntry(directory: Cursor): ZipEntry {
   const flags = directory.skip(8).uint(2);
   const method = directory.uint(2);
@@ -58,8 +71,7 @@ function readEntry(directory: Cursor): ZipEntry {
     const local = new Cursor(directory.bytes, offset + 26);
     const packed = local.skip(local.uint(2) + local.uint(2)).take(packedSize);
     if (size > packedSize * (method ? DEFLATE_RATIO : 1)) throw damaged(`"${name}" has an impossible size`);
-    const contents =
-      method && size ? inflateSync(packed, { out: new Uint8Array(size) }) : packed.subarray(0, size);
+    const contents = method && size ? inflate(packed, size, name) : packed.subarray(0, size);
     // PyTorch can be told to write no checksums.
     if (checksum && crc32(contents) !== checksum) throw importProblems.error('checksum', { name });
     return contents;

@@ -11,7 +11,7 @@ export interface CopyOptions {
 /** What one pass over a file gave. */
 export interface Rewritten {
   /** The copy, with the edit applied. */
-  bytes(): Uint8Array;
+  bytes(): Uint8Array | Promise<Uint8Array>;
   notices: Problem[];
   /** The choices that named one of its columns. */
   columnsMet?: ReadonlySet<ColumnChoice>;

@@ -1,7 +1,7 @@
-import { strFromU8, strToU8, zipSync } from 'fflate';
 import { messageOf } from '../../../errors.ts';
 import { damagedPackage, type Zip } from '../../../formats/read/zip.ts';
 import { percentDecoded } from '../escapes.ts';
+import { writeZip } from '../../../formats/write/zip.ts';
 import { childrenOf, formatXml, parseXml, type XmlElement } from './xml.ts';
 
 /** A Word or Excel file's parts by path: the root element of each one in XML, and the bytes of the others. */
@@ -24,10 +24,11 @@ export async function readParts(zip: Zip): Promise<Parts> {
     const isXml = /\.(xml|rels|vml|psmdcp)$/i.test(path) && !/^customXml\/item/i.test(path);
     try {
       // Excel leaves the line breaks in a form control's text unclosed.
-      const xml =
-        isXml &&
-        (path.endsWith('.vml') ? strFromU8(content).replaceAll('<br>', '<br/>') : strFromU8(content));
-      parts.set(path, xml === false ? content : parseXml(xml));
+      const text = isXml ? new TextDecoder().decode(content) : '';
+      parts.set(
+        path,
+        isXml ? parseXml(path.endsWith('.vml') ? text.replaceAll('<br>', '<br/>') : text) : content,
+      );
     } catch (error) {
       throw damagedPackage(zip.file, `${path}: ${messageOf(error)}`);
     }
@@ -36,12 +37,10 @@ export async function readParts(zip: Zip): Promise<Parts> {
 }
 
 /** The same parts give the same bytes: the time of masking is not recorded. */
-export function zipParts(parts: Parts): Uint8Array {
-  const entries = Array.from(parts, ([path, part]) => [
-    path,
-    part instanceof Uint8Array ? part : strToU8(formatXml(part)),
-  ]);
-  return zipSync(Object.fromEntries(entries), { mtime: new Date(1980, 0, 1) });
+export function zipParts(parts: Parts): Promise<Uint8Array> {
+  const bytesOf = (part: XmlElement | Uint8Array) =>
+    part instanceof Uint8Array ? part : new TextEncoder().encode(formatXml(part));
+  return writeZip(Array.from(parts, ([path, part]) => [path, bytesOf(part)]));
 }
 
 export function* xmlParts(parts: Parts): Generator<[path: string, root: XmlElement]> {
