@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, normalize } from 'node:path';
 import { pairSources, type Source } from '../formats/read/index.ts';
+import { partnerPaths } from '../formats/read/labels/pairs.ts';
 
 export const STANDARD_INPUT = '-';
 
@@ -47,21 +48,6 @@ export function sourceOf(path: string, onBytes?: (count: number) => void): Sourc
 
 /** What a folder of labelled files holds besides them: notes, and brat's settings. */
 const NOT_DATA = /^(\.|readme|licen[cs]e)|\.(md|conf)$/i;
-const TEXT_WORDS = ['text', 'texts', 'words', 'tokens', 'sentences', 'source', 'src', 'input', 'in', 'data'];
-const TAG_WORDS = ['tags', 'tag', 'labels', 'label', 'target', 'tgt', 'output', 'out'];
-
-/** The names that the other half of a pair could have, as `a.ann` for `a.txt` or `dev.tags` for `dev.words`. */
-function partnerNames(name: string): string[] {
-  const swapped = (from: string[], to: string[]) =>
-    from.flatMap((word) => to.map((other) => name.replace(new RegExp(`(?<![a-z])${word}(?![a-z])`), other)));
-  const names = [
-    ...swapped(['ann'], ['txt']),
-    ...swapped(['txt'], ['ann']),
-    ...swapped(TEXT_WORDS, TAG_WORDS),
-    ...swapped(TAG_WORDS, TEXT_WORDS),
-  ];
-  return names.filter((other) => other !== name);
-}
 
 /** A folder's files, or a file with the one beside it that holds its text or its labels. */
 async function filesAt(path: string, encoding?: string): Promise<string[]> {
@@ -76,7 +62,7 @@ async function filesAt(path: string, encoding?: string): Promise<string[]> {
   if (stats.isDirectory())
     return names.filter((name) => !NOT_DATA.test(name)).map((name) => join(path, name));
 
-  for (const name of partnerNames(basename(path)).filter((name) => names.includes(name))) {
+  for (const name of partnerPaths(basename(path)).filter((name) => names.includes(name))) {
     const pair = [path, join(folder, name)];
     const sources = pair.map((path) => sourceOf(path));
     if ((await pairSources(sources, encoding)).length === 1) return pair;

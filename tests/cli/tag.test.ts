@@ -68,7 +68,7 @@ describe('tag', () => {
       'f.pdf:1 北京 LOC 7-9',
       'f.pdf:2 昆明 PER 4-6',
     ]);
-    expect(result.stderr).toMatch(/c.txt: read as conll.*e.docx: skipped 1 image.*f.pdf: skipped 1 page/s);
+    expect(result.stderr).toMatch(/c.txt: read as CoNLL.*e.docx: skipped 1 image.*f.pdf: skipped 1 page/s);
   });
 
   it('never guesses at the format of standard input', async () => {

@@ -208,6 +208,12 @@ describe('word/tag text', () => {
     expect(spans.map(({ type }) => type).join(' ')).toBe('nr nr nr nr v ns n w m');
   });
 
+  it('reads a group that closes with a slash', async () => {
+    expect(await read('[云南/ns 大学/nis]/ntu 的/u', 'a', { wholeNames: true })).toEqual([
+      { text: '云南大学的', spans: [span(0, 4, 'ntu'), span(4, 5, 'u')] },
+    ]);
+  });
+
   it('gives a group, or a surname and given name, as one name', async () => {
     expect((await read(line, 'a', { wholeNames: true }))[0].spans.slice(0, 4)).toEqual([
       span(0, 2, 'nr'),
@@ -373,4 +379,15 @@ it('takes no other string for a text that is null or missing', async () => {
   await expect(open(sourceOf('a.jsonl', `${first}{"city":"北京"}`))).rejects.toThrow(
     /line 3: expected a record/,
   );
+});
+
+it('pairs each file of tags with the text that is named like it', async () => {
+  const files = {
+    'in/dev_label.txt': 'B-PER',
+    'in/train_label.txt': 'B-LOC',
+    'in/train_content.txt': '京',
+    'in/dev_content.txt': '王',
+  };
+  const sources = Object.entries(files).map(([name, content]) => sourceOf(name, content));
+  expect(namesOf(await readLabelled(sources))).toEqual(['京 LOC', '王 PER']);
 });

@@ -30,8 +30,12 @@ function Questions({ questions }: { questions: Question[] }): ReactNode {
         {encodings && t.chooseEncoding}
       </Note>
       {alike.length > 1 && <Switch label={t.forAll(alike.length)} checked={forAll} onChange={setForAll} />}
+      <ChoiceList
+        choices={encodings ?? waysPast(problem)}
+        current={table && question.options}
+        onChoose={choose}
+      />
       {table && <ColumnChoice table={table} chosen={[]} onChoose={choose} />}
-      <ChoiceList choices={encodings ?? waysPast(problem)} onChoose={choose} />
       <Button onClick={() => choose()}>{t.leave}</Button>
     </Section>
   );
@@ -75,6 +79,9 @@ function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNod
   return (
     <Section title={t.howRead(file.name)}>
       {notices.length + earlier.length === 0 && <p>{t.asItStands}</p>}
+      {earlier.map((notice) => (
+        <Fragment key={notice.code}>{choices(notice)}</Fragment>
+      ))}
       {notices.map((notice) => (
         <Fragment key={notice.code}>
           <Note
@@ -87,9 +94,7 @@ function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNod
           {choices(notice)}
         </Fragment>
       ))}
-      {earlier.map((notice) => (
-        <Fragment key={notice.code}>{choices(notice)}</Fragment>
-      ))}
+
       {answered.length > 0 && (
         <Button onClick={() => reopen(id, { encoding: options.encoding })}>{t.startOver}</Button>
       )}

@@ -37,37 +37,42 @@ async function isLabelFile(source: Source, encoding?: string): Promise<boolean> 
   return false;
 }
 
-/** How much two names have in common at their starts and ends. */
-function likeness(a: string, b: string): number {
-  const common = (at: (text: string, i: number) => string | undefined) => {
-    let length = 0;
-    while (length < a.length && at(a, length) === at(b, length)) length++;
-    return length;
-  };
-  return common((text, i) => text[i]) + common((text, i) => text.at(-1 - i));
+const TEXT_WORDS = 'txt text texts content words tokens chars sent sentences source src input in data'.split(
+  ' ',
+);
+const TAG_WORDS = 'tags tag labels label target tgt output out'.split(' ');
+
+/** The paths that the other half of a pair could have, as `a.ann` for `a.txt` or `dev.tags` for `dev.words`. */
+export function partnerPaths(path: string): string[] {
+  const inName = (word: string) => new RegExp(`(?<![a-z])${word}(?![a-z])(?=[^/\\\\]*$)`, 'i');
+  const swapped = (from: string[], to: string[]) =>
+    from.flatMap((word) =>
+      inName(word).test(path) ? to.map((other) => path.replace(inName(word), other)) : [],
+    );
+  if (/\.ann$/i.test(path)) return [path.replace(/ann$/i, 'txt')];
+  return [
+    path.replace(/\.txt$/i, '.ann'),
+    ...swapped(TEXT_WORDS, TAG_WORDS),
+    ...swapped(TAG_WORDS, TEXT_WORDS),
+  ].filter((other) => other !== path);
 }
 
 /**
- * Gives each file that holds only labels to the file with their text: brat's `.ann` to the one with its stem, and a
- * file of tags to the one whose name is most like its own. The sources are read twice.
+ * Gives each file that holds only labels to the file with their text: the one that is named as its partner, or else
+ * the only other one. The sources are read twice.
  */
 export async function pairSources(sources: Source[], encoding?: string): Promise<Source[]> {
   if (sources.length < 2) return sources;
   const labelFiles = new Set<Source>();
   for (const source of sources) if (await isLabelFile(source, encoding)) labelFiles.add(source);
-  const stem = ({ name }: Source) => name.replace(/\.[^./\\]*$/, '');
-  const texts = new Set(sources.filter((source) => !labelFiles.has(source)));
+  const texts = new Map(
+    sources.filter((source) => !labelFiles.has(source)).map((source) => [source.name, source]),
+  );
   const labelsOf = new Map<Source, Source>();
   for (const labels of labelFiles) {
-    const candidates = /\.ann$/i.test(labels.name)
-      ? [...texts].filter((text) => stem(text) === stem(labels))
-      : [...texts];
-    const [best, second] = candidates
-      .map((text) => ({ text, merit: likeness(text.name, labels.name) }))
-      .sort((a, b) => b.merit - a.merit);
-    if (!best || best.merit === second?.merit) continue;
-    labelsOf.set(best.text, labels);
-    texts.delete(best.text);
+    const name = partnerPaths(labels.name).find((name) => texts.has(name));
+    const text = sources.length === 2 ? [...texts.values()][0] : texts.get(name ?? '');
+    if (text && !labelsOf.has(text)) labelsOf.set(text, labels);
   }
   const paired = new Set(labelsOf.values());
   return sources

@@ -16,7 +16,7 @@ import {
 } from './tags.ts';
 
 /** `word/tag`, where `[` opens a group and `]type` or `]/type` closes it, as in `[中央/n 电视台/n]nt`. */
-const TAGGED_WORD = /^(\[(?!\/))?(.+)\/([a-z][\w.-]{0,40})(?:\]\/?([a-z]\w{0,40}))?$/i;
+const TAGGED_WORD = /^(\[(?!\/))?(.+?)\/([a-z][\w.-]{0,40})(?:\]\/?([a-z]\w{0,40}))?$/i;
 /** As THULAC and the Penn Chinese Treebank write it. */
 const UNDERSCORED_WORD = /^()(.+)_([a-z]{1,8})$/i;
 /** People's Daily starts each paragraph with its date, page, article and number. */
