@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { openPage } from '../support/browser.ts';
-import { press, readCells, violations } from '../support/lattice.ts';
+import { figure, press, readCells, violations } from '../support/lattice.ts';
 import {
   button,
   expectMarks,
@@ -36,6 +36,8 @@ it('says what it is, and opens on a doubtful name with its reason, all within a 
 
   const doubtful = page.locator('mark[data-unsure]').first();
   expect(await page.locator('[data-why] h3').textContent()).toContain(await doubtful.textContent());
+  const confidence = figure((await doubtful.getAttribute('title'))!.match(/\d+%/)![0]);
+  expect(confidence).toBeLessThan(0.8);
   const labels = await page.locator('mark').evaluateAll((marks) => marks.map(({ dataset }) => dataset.label));
   expect(labels.filter((label) => /%/.test(label!)).length).toBeLessThan(labels.length / 3);
   const figures = (await readCells(page)).filter(({ text }) => text);

@@ -1,7 +1,14 @@
 import { expect, it } from 'vitest';
 import { openPage } from '../support/browser.ts';
 import { cell, pathOnScreen, press, settled, term, violations } from '../support/lattice.ts';
-import { expectText, openWithKnownModels, selectWords, textBox, untilSaved } from '../support/page.ts';
+import {
+  expectMarks,
+  expectText,
+  openWithKnownModels,
+  selectWords,
+  textBox,
+  untilSaved,
+} from '../support/page.ts';
 import { openPanel } from '../support/panels.ts';
 
 const OWN = '李明在北京。';
@@ -18,18 +25,19 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
   }
 
   await page.locator('[data-vector]', { hasText: '白 enters as' }).waitFor();
-  await cell(page, 4, 'O').hover();
-  await page.locator('[data-vector]', { hasText: '杭 enters as' }).waitFor();
+  await expectMarks(page, ['白居易 PER 0-3', '西湖 LOC 6-8']);
+  await cell(page, 6, 'O').hover();
+  await page.locator('[data-vector]', { hasText: '西 enters as' }).waitFor();
   expect(await violations(page, 'main')).toEqual([]);
 
   await next('directions');
   await cell(page, 0, 'B-PER').hover();
   const fromTheRight = await term(page.locator('[data-shares="0"]', { hasText: 'B-PER' }), 'right');
   expect((await pathOnScreen(page))[0]).toBe('B-PER');
-  await selectWords(page, '居易');
+  await selectWords(page, '居易天');
   await page.keyboard.press('Delete');
-  await expect.poll(() => pathOnScreen(page)).toHaveLength(7);
-  expect((await pathOnScreen(page))[0]).not.toBe('B-PER');
+  await expect.poll(() => pathOnScreen(page)).toHaveLength(6);
+  expect((await pathOnScreen(page))[0]).toBe('O');
   await cell(page, 0, 'B-PER').hover();
   expect(await term(page.locator('[data-shares="0"]', { hasText: 'B-PER' }), 'right')).toBeLessThan(
     fromTheRight,
@@ -37,7 +45,7 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
 
   await next('emissions');
   await expect.poll(() => pathOnScreen(page)).toHaveLength(9);
-  await cell(page, 4, 'B-LOC').hover();
+  await cell(page, 6, 'B-LOC').hover();
   const [left, right, bias, value] = await Promise.all(
     ['left', 'right', 'bias', 'value'].map((name) => term(page.getByRole('tooltip'), name)),
   );
@@ -53,6 +61,7 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
   await expect.poll(async () => (await pathOnScreen(page)).slice(0, 2)).toEqual(['B-PER', 'I-ORG']);
 
   await next('viterbi');
+  await expect.poll(() => page.locator('[data-position]:visible').count()).toBe(13 * 9);
   await press(page, 'Play');
   await page.getByText('The path is complete').waitFor();
 
@@ -64,7 +73,7 @@ it('gives what each of its eight steps promises, on the bundled model', async ()
     .toBe(true);
 
   await next('loss');
-  await cell(page, 4, 'O').click();
+  await cell(page, 6, 'O').click();
   await expect.poll(() => term(page.locator('[data-note=pins]'), 'loss')).toBeGreaterThan(1);
   await press(page, 'Finish');
   await page.locator('[data-invitation]').waitFor();
@@ -79,7 +88,7 @@ it("can be left at any step, in Chinese too, and leaves the user's work and choi
   await press(page, '中文');
   await press(page, '工作原理');
   await page.getByRole('heading', { name: '字变成向量' }).waitFor();
-  await expectText(page, '白居易在杭州做官。');
+  await expectText(page, '白居易天天游西湖。');
   await page.getByRole('radio', { name: '实体', checked: true }).waitFor();
   await textBox(page).fill('随便写写');
   for (let step = 1; step < 4; step++) await press(page, '下一节');

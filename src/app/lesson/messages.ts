@@ -6,13 +6,13 @@ type Steps = Record<StepName, { title: string; text: string; task: string }>;
 const ENGLISH: Steps = {
   vectors: {
     title: 'Characters become vectors',
-    text: 'This sentence says that Bai Juyi held office in Hangzhou. To find its names, the model gives every character a tag: B begins a name, I is inside it, E ends it, S is a name of one character, and O is outside any name.\nFirst it looks each character up in a table of learnt numbers, its vector. It does the same for each pair of characters, and for each word that is in its word list.',
+    text: 'This sentence says that Bai Juyi visits West Lake every day. To find its names, the model gives every character a tag: B begins a name, I is inside it, E ends it, S is a name of one character, and O is outside any name.\nFirst it looks each character up in a table of learnt numbers, its vector. It does the same for each pair of characters, and for each word that is in its word list.',
     task: 'Point at different columns of the lattice, and watch the numbers at the top of “Inside the LSTM” change.',
   },
   directions: {
     title: 'Two LSTMs read the sentence',
     text: '白 alone means white; only its neighbours make it a surname.\nSo one LSTM reads from the left and another from the right. Each carries a memory, and its gates decide what to write into it, keep and reveal. The two rows of bars show what each one adds to every tag of the answer.',
-    task: 'In the text, delete 居易. The first character is the same, but see what now comes from the right, and which tag wins.',
+    task: 'In the text, delete the three characters 居易天, which leaves 白天, “by day”. The first character is the same, but what the right adds to B-PER falls, and O wins.',
   },
   emissions: {
     title: 'Emissions score every tag',
@@ -42,7 +42,7 @@ const ENGLISH: Steps = {
   loss: {
     title: 'The loss teaches the model',
     text: 'Training is given the right path, and lowers its loss: log Z minus that path’s score.\nThe loss is near 0 when the right path has nearly all the probability, and large when the model is confidently wrong. Every vector, gate and transition is nudged to make it smaller.',
-    task: 'Click the O cell under 杭, to pretend that Hangzhou is no name. Under the lattice, read the loss that training would charge.',
+    task: 'Click the O cell under 西, to pretend that West Lake is no name. Under the lattice, read the loss that training would charge.',
   },
 };
 
@@ -55,7 +55,7 @@ const CHINESE: Steps = {
   directions: {
     title: '两个 LSTM 读这句话',
     text: '单看“白”只是一种颜色，是前后的字让它成了姓。\n所以一个 LSTM 从左往右读，另一个从右往左读。它们各带一份记忆，由“门”决定写入、保留和读出什么。两行柱形显示它们各为答案中的标签加了多少分。',
-    task: '在文本里删掉“居易”。第一个字没变，看看来自右侧的分数和胜出的标签变成了什么。',
+    task: '在文本里删掉“居易天”，剩下“白天”。第一个字没变，右侧给 B-PER 的分却降了，胜出的变成了 O。',
   },
   emissions: {
     title: '发射分：给每个标签打分',
@@ -74,7 +74,7 @@ const CHINESE: Steps = {
   },
   viterbi: {
     title: '维特比算法找出最优路径',
-    text: '若有 13 个标签，这九个字就有一百多亿条路径。\n维特比算法不必列出它们：它逐列前进，每个单元格只保留最佳来路和一个回溯指针，到终点后再顺着指针走回来。',
+    text: '有 13 个标签，这九个字就有一百多亿条路径。\n维特比算法不必列出它们：它逐列前进，每个单元格只保留最佳来路和一个回溯指针，到终点后再顺着指针走回来。',
     task: '按“播放”，看分数向前推进，路径再回溯出来。',
   },
   sum: {
@@ -85,7 +85,7 @@ const CHINESE: Steps = {
   loss: {
     title: '损失：模型如何学习',
     text: '训练时给定正确路径，并设法降低它的损失，即 log Z 减去该路径的得分。\n正确路径几乎占全部概率时，损失接近 0；模型自信地出错时，损失就很大。每个向量、门和转移分都会被微调，使损失变小。',
-    task: '单击“杭”下方的 O，假装杭州不是专名，再看网格下方训练会为此计入多少损失。',
+    task: '单击“西”下方的 O，假装西湖不是专名，再看网格下方训练会为此计入多少损失。',
   },
 };
 

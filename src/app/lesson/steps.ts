@@ -11,8 +11,8 @@ import { changeChoices, editToy, resetToy, type ToyName, usePlayground } from '.
 import { TOYS } from '../playground/toys.ts';
 import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
 
-/** "Bai Juyi held office in Hangzhou." */
-const SENTENCE = '白居易在杭州做官。';
+/** "Bai Juyi visits West Lake every day." Without 居易天, it is "…visits West Lake by day." */
+const SENTENCE = '白居易天天游西湖。';
 
 /** What a step shows: a toy in the playground or, without one, the sentence under the bundled model. */
 type Stage = Pick<LatticeChoices, 'view' | 'tool'> & { toy?: ToyName };
