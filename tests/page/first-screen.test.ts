@@ -72,8 +72,9 @@ it('takes a paste with nothing focused, and weights without a menu', async () =>
   await expectMarks(page, ['猫 PER 0-1']);
 });
 
-it('keeps the lattice closed once it is closed', async () => {
+it('keeps the lattice closed once it is closed, and at the height that it was given', async () => {
   const page = await openWithKnownModels();
+  await page.getByRole('separator').press('ArrowDown');
   await press(page, 'Close the lattice');
   await page.locator('mark').first().click();
   await untilSaved(page);
@@ -83,4 +84,5 @@ it('keeps the lattice closed once it is closed', async () => {
   expect(await page.locator('[data-lattice]').count()).toBe(0);
   await press(page, 'Show the lattice');
   await page.locator('[data-on-path]').first().waitFor();
+  expect(await page.getByRole('separator').getAttribute('aria-valuenow')).toBe('45');
 });

@@ -33,7 +33,8 @@ export const subjectOf = (modelGeneration: number, sentence: string): string =>
 /** The choices for the lattice under the text. */
 export const useLatticeChoices = create<LatticeChoices>(() => FIRST_CHOICES);
 
-export const useLatticePane = create<{ isClosed: boolean }>(() => ({ isClosed: false }));
+/** `textShare` is the percentage of the height that the text takes, once the user has set it. */
+export const useLatticePane = create<{ isClosed: boolean; textShare?: number }>(() => ({ isClosed: false }));
 
 export const closeLattice = (): void => useLatticePane.setState({ isClosed: true });
 

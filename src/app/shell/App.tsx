@@ -60,11 +60,13 @@ function Lattice(): ReactNode {
   return <Boundary>{isWanted && <LatticePane />}</Boundary>;
 }
 
+/** The lattice gains nothing from more than about 60% of an 860 px window, so the text gets the rest. */
+const firstTextShare = (): number => 100 - 60 * Math.min(1, 860 / innerHeight);
+
 /** The text above, and its lattice below. */
 function Workspace(): ReactNode {
   const t = useMessages();
-  const [share, setShare] = useState(40);
-  const isClosed = useLatticePane(({ isClosed }) => isClosed);
+  const { isClosed, textShare: share = firstTextShare() } = useLatticePane();
   return (
     <div
       className={styles.workspace}
@@ -78,7 +80,7 @@ function Workspace(): ReactNode {
         </button>
       ) : (
         <>
-          <Divider share={share} onChange={setShare} />
+          <Divider share={share} onChange={(textShare) => useLatticePane.setState({ textShare })} />
           <div className={styles.lattice}>
             <Lattice />
           </div>

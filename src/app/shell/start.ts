@@ -21,7 +21,11 @@ function restoreSettings(): void {
   if (language) setLanguage(language);
   keepSetting('language', useLanguage, ({ chosen }) => chosen);
 
-  useLatticePane.setState({ isClosed: storedSetting('latticeClosed') ?? false });
+  useLatticePane.setState({
+    isClosed: storedSetting('latticeClosed') ?? false,
+    textShare: storedSetting('textShare'),
+  });
+  keepSetting('textShare', useLatticePane, ({ textShare }) => textShare);
   keepSetting('latticeClosed', useLatticePane, ({ isClosed }) => isClosed);
 
   setTaggingOptions({ find: storedSetting('find'), document: storedSetting('ownNames') });
