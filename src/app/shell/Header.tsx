@@ -48,9 +48,10 @@ export function Header(): ReactNode {
           width={200}
         >
           {panels.map(
-            ([name, { title, button }]) =>
+            ([name, { title, button, startsGroup }]) =>
               button && (
                 <div key={name} className={button === 'toolbar' ? styles.narrowOnly : undefined}>
+                  {startsGroup && <hr />}
                   <MenuItem aria-current={name === open} onClick={() => openPanel(name)}>
                     {title[language]}
                   </MenuItem>

@@ -9,6 +9,8 @@ export interface Panel {
   placement: 'side' | 'full';
   /** Where its button is. Without one, only code opens it. */
   button?: 'toolbar' | 'menu';
+  /** Whether a rule stands above it in the menu. */
+  startsGroup?: boolean;
   load(): Promise<ComponentType>;
 }
 
@@ -49,16 +51,11 @@ export const PANELS: Record<PanelName, Panel> = {
     placement: 'side',
     load: async () => (await import('../open/OpenPanel.tsx')).OpenPanel,
   },
-  import: {
-    title: { en: 'Import a checkpoint', zh: '导入检查点' },
-    placement: 'side',
-    button: 'menu',
-    load: async () => (await import('../import/ImportPanel.tsx')).ImportPanel,
-  },
   label: {
     title: { en: 'Label', zh: '标注' },
     placement: 'full',
     button: 'menu',
+    startsGroup: true,
     load: async () => (await import('../queue/QueuePanel.tsx')).QueuePanel,
   },
   train: {
@@ -73,10 +70,17 @@ export const PANELS: Record<PanelName, Panel> = {
     button: 'menu',
     load: async () => (await import('../models/ModelPanel.tsx')).ModelPanel,
   },
+  import: {
+    title: { en: 'Import a checkpoint', zh: '导入检查点' },
+    placement: 'side',
+    button: 'menu',
+    load: async () => (await import('../import/ImportPanel.tsx')).ImportPanel,
+  },
   playground: {
     title: { en: 'CRF playground', zh: 'CRF 演练场' },
     placement: 'full',
     button: 'menu',
+    startsGroup: true,
     load: async () => (await import('../playground/Playground.tsx')).Playground,
   },
   benchmark: {
