@@ -196,7 +196,7 @@ test('asks before retraining on a type that matches an old one, and offers the m
     people.map((name) => `${name}明天去杭州。`),
     'NAME',
   );
-  for (const _ of people) {
+  for (let count = 0; count < people.length; count++) {
     await dragOver(page, (await sentenceOf(page)).slice(0, 2));
     await answer(page, 'a');
   }

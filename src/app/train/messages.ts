@@ -191,7 +191,7 @@ export const useMessages = defineMessages({
     use: '使用此模型',
     inUse: '正在使用',
     download: '下载',
-    newRun: '重新训练',
+    newRun: '新建训练',
     discardQuestion: '要丢弃本次训练吗？已使用或已下载的模型不受影响。',
     discard: '丢弃',
     cancel: '取消',
