@@ -29,7 +29,7 @@ describe('a long text', () => {
     await watchTagging(page);
     await textBox(page).press('Control+End');
     await page.keyboard.insertText('上海');
-    await expect.poll(async () => (await marks(page)).at(-1)).toBe('上海 LOC 104999-105001');
+    await expect.poll(async () => (await marks(page)).at(-1)).toBe('上海 LOC 105000-105002');
     expect(await page.evaluate('sent')).toEqual(['上海']);
   });
 

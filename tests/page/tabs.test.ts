@@ -102,6 +102,7 @@ describe('two tabs', () => {
 it('closing every document at once can be undone', async () => {
   const page = await openWithKnownModels();
   await drop(page, { 'a.txt': '王芳', 'b.txt': '北京', 'c.txt': '上海' });
+  await expectText(page, '王芳');
   await selectWords(page, '王芳');
   await button(page, 'person').click();
   await page.locator('[data-documents]').click();
