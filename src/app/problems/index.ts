@@ -4,7 +4,16 @@ import { type Language, useLanguage } from '../i18n/index.ts';
 type Table = Record<string, (values: object) => string>;
 
 /** Each file beside this one words a layer's problems in Chinese, and bears the layer's name. */
-const CHINESE = import.meta.glob<Table>(['./*.ts', '!./index.ts'], { eager: true, import: 'default' });
+const CHINESE = import.meta.glob<Table>(['./*.ts', '!./{index,formats,import,mask,scoring,train}.ts'], {
+  eager: true,
+  import: 'default',
+});
+const ON_DEMAND = import.meta.glob<Table>('./{formats,import,mask,scoring,train}.ts', { import: 'default' });
+
+/** The first highlight does not wait for the problems that only a panel or a file can meet. */
+export async function loadWordings(): Promise<void> {
+  await Promise.all(Object.entries(ON_DEMAND).map(async ([path, load]) => (CHINESE[path] = await load())));
+}
 
 /** How each browser says that a part of the page which loads on demand did not arrive. */
 const NOT_LOADED = /dynamically imported module|Importing a module script failed|Unable to preload CSS/;

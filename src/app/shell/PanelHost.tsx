@@ -1,5 +1,6 @@
 import { type ComponentType, lazy, type ReactNode, useEffect, useRef } from 'react';
 import { useLanguage } from '../i18n/index.ts';
+import { loadWordings } from '../problems/index.ts';
 import { Button, Icon } from '../ui/index.ts';
 import { closePanel, type PanelName } from '../ui/panel.ts';
 import styles from './App.module.css';
@@ -8,7 +9,10 @@ import { useMessages } from './messages.ts';
 import { PANELS } from './panels.ts';
 
 const contents = Object.fromEntries<ComponentType>(
-  Object.entries(PANELS).map(([name, { load }]) => [name, lazy(async () => ({ default: await load() }))]),
+  Object.entries(PANELS).map(([name, { load }]) => [
+    name,
+    lazy(async () => ({ default: (await Promise.all([load(), loadWordings()]))[0] })),
+  ]),
 );
 
 /** The frame around a panel. It takes the keyboard's focus, and gives it back on closing. */

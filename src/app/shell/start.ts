@@ -10,6 +10,7 @@ import { useLatticePane } from '../lattice/store.ts';
 import { keepModels } from '../models/keeper.ts';
 import { startEngine } from '../models/store.ts';
 import { keepForOffline } from '../offline/register.ts';
+import { loadWordings } from '../problems/index.ts';
 import { startKeeping } from '../storage/keeper.ts';
 import { keepRecords, keepSetting, storedSetting } from '../storage/records.ts';
 import { offerUnfinishedTraining } from '../train/stored.ts';
@@ -41,7 +42,10 @@ function restoreSettings(): void {
 /** Wires the features together, and brings back the saved work. Importing a module subscribes to nothing. */
 export async function start(): Promise<void> {
   addEventListener('unhandledrejection', ({ reason }) => reportError(reason));
-  receiveFilesWith(async (files) => (await import('./drop.ts')).sendFiles(files));
+  receiveFilesWith(async (files) => {
+    const [{ sendFiles }] = await Promise.all([import('./drop.ts'), loadWordings()]);
+    return sendFiles(files);
+  });
   startTagging();
   startSelecting();
 
