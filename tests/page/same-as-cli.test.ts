@@ -1,9 +1,11 @@
+import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { openPage } from '../support/browser.ts';
-import { scratchFolder, zhuanming } from '../support/cli.ts';
+import { CLI, scratchFolder, zhuanming } from '../support/cli.ts';
 import { contentsOf } from '../support/files.ts';
 import { button, documentNames, exported, textBox } from '../support/page.ts';
 import { openPanel } from '../support/panels.ts';
@@ -24,7 +26,14 @@ const FILES = {
   'wrapped.pdf': document('wrapped.pdf'),
   ...contentsOf('notepad-unicode.txt film.srt form.pdf ptab.docx'),
 };
-const FORMATS = { jsonl: 'JSONL', conll: 'CoNLL', csv: /^CSV/, 'label-studio': 'Label Studio', html: 'HTML' };
+const FORMATS = {
+  jsonl: 'JSONL',
+  conll: 'CoNLL',
+  csv: /^CSV/,
+  names: 'Table of names',
+  'label-studio': 'Label Studio',
+  html: 'HTML',
+};
 
 async function withFiles(files: Record<string, string | Uint8Array>) {
   const cwd = scratchFolder();
@@ -39,14 +48,14 @@ async function withFiles(files: Record<string, string | Uint8Array>) {
   await expect.poll(() => documentNames(page)).toEqual(names);
 
   async function expectSame(format: keyof typeof FORMATS, flags: string[] = []) {
-    const args = ['tag', ...names, '--backend', 'wasm', '--format', format, '-o', `out.${format}`, ...flags];
-    const [fromPage, { status, stderr }] = await Promise.all([
+    const args = [CLI, 'tag', ...names, '--backend', 'wasm', '--format', format, ...flags];
+    const [fromPage, { stdout }] = await Promise.all([
       exported(page, FORMATS[format]),
-      zhuanming(args, { cwd }),
+      promisify(execFile)(process.execPath, args, { cwd, encoding: 'buffer', maxBuffer: Infinity }),
     ]);
-    expect(status, stderr).toBe(0);
-    const lines = (bytes: Buffer) => bytes.toString('latin1').split('\n');
-    expect(lines(fromPage)).toEqual(lines(readFileSync(join(cwd, `out.${format}`))));
+    // Short stretches keep a failure readable.
+    const stretches = (bytes: Buffer) => bytes.toString('latin1').match(/[^\n]{0,300}\n?/g);
+    expect(stretches(fromPage)).toEqual(stretches(stdout));
     expect(`${fromPage}`).toContain('LOC');
   }
   return { page, cwd, expectSame };
@@ -79,13 +88,13 @@ it('a wrapped text exports the same bytes too, with a dictionary and patterns', 
   const { page, cwd, expectSame } = await withFiles({
     'wrapped.txt': `他在北京\r\n大学教书，常去花果\r\n山。\r\n\r\n${STORY}`,
   });
-  writeFileSync(join(cwd, 'names.txt'), '花果山 PLACE');
+  writeFileSync(join(cwd, 'names.txt'), '花果山 MOUNTAIN');
   await page.getByRole('switch', { name: 'Join wrapped lines' }).check();
   await button(page, 'What to find').click();
   await page.getByRole('switch', { name: 'Dates, sums and identifiers' }).check();
   await textBox(page).press('Escape');
   await openPanel(page, 'Dictionary');
-  await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('花果山 PLACE');
-  await page.locator('mark[data-type=PLACE]').first().waitFor();
+  await page.getByRole('textbox', { name: 'Dictionary entries' }).fill('花果山 MOUNTAIN');
+  await page.locator('mark[data-type=MOUNTAIN]').first().waitFor();
   await expectSame('jsonl', ['--join-lines', '--find', 'all', '--dictionary', 'names.txt']);
 });

@@ -56,7 +56,7 @@ function Lattice(): ReactNode {
     return isDone || totals.tokens > 0;
   });
   const [isWanted, setWanted] = useState(false);
-  if (hasResults && !isWanted) setWanted(true);
+  useEffect(() => void (hasResults && setTimeout(setWanted, 0, true)), [hasResults]);
   return <Boundary>{isWanted && <LatticePane />}</Boundary>;
 }
 
