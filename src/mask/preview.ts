@@ -15,7 +15,7 @@ export interface PreviewPiece {
 export interface PreviewLine {
   kind: SectionKind;
   place: Place;
-  cells: PreviewPiece[][]; // [cells, pieces]
+  cells: { columnIndex?: number; pieces: PreviewPiece[] }[];
 }
 
 /** A name to look over: one that is masked, or a near miss. */
@@ -69,7 +69,10 @@ export class Preview {
       return {
         kind: section.kind,
         place: { line, page, sheet },
-        cells: cells.map((cell) => this.piecesOf(cell)),
+        cells: cells.map((cell) => ({
+          columnIndex: placeAt(cell.section, 0).columnIndex,
+          pieces: this.piecesOf(cell),
+        })),
       };
     });
   }

@@ -21,6 +21,10 @@ export const english = {
   noSuchColumn: ({ column, columns }: { column: string; columns: string[] }) =>
     `No table has a column ${column}.${columns.length > 0 ? ` The columns are ${columns.join(', ')}.` : ''}`,
   encodedMail: () => 'this is a mail or a web archive, whose text is encoded. Save it as text or PDF.',
+  packageTooLarge: ({ megabytes }: { megabytes: number }) =>
+    `its text and markup come to over ${megabytes} MB, too much to mask. Split it, or save a sheet as CSV.`,
+  batchTooLarge: ({ characters, cells }: { characters: number; cells: number }) =>
+    `Up to ${characters / 1e6} million characters and ${cells / 1e6} million cells can be masked at a time. Mask fewer files, or split them.`,
   failed: ({ cause }: { cause: string }) => `it cannot be masked: ${cause}.`,
   survivor: ({ name, where }: { name: string; where: string }) =>
     `${name} is still in the copy${where && `, in ${where}`}, so no copy was made. Take it out of the original.`,

@@ -35,7 +35,7 @@ export interface KnownName extends TypedRange {
   isDemanded?: boolean;
 }
 
-export type Place = Partial<Pick<Origin, 'line' | 'page' | 'sheet' | 'column'>>;
+export type Place = Partial<Pick<Origin, 'line' | 'page' | 'sheet' | 'column'>> & { columnIndex?: number };
 
 /** Some text of a file that reads as one: a whole body, a header, a cell, a link's target. */
 export interface Section {

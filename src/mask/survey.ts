@@ -42,6 +42,9 @@ export function failureOf(error: unknown, file: string): Problem {
     : problems.notice('failed', { cause: messageOf(error) }, { file });
 }
 
+/** A batch is held in memory, since its last file may name someone who is in its first. */
+const MAX_BATCH = { characters: 20e6, cells: 1e6 };
+
 export async function surveyFiles(
   tagger: SentenceTagger,
   originals: readonly Original[],
@@ -51,11 +54,19 @@ export async function surveyFiles(
   const files: SurveyedFile[] = [];
   const failures: Problem[] = [];
   const columnsMet = new Set<ColumnChoice>();
+  const size = { characters: 0, cells: 0 };
+  const isTooLarge = (): boolean => size.characters > MAX_BATCH.characters || size.cells > MAX_BATCH.cells;
+  function count({ text }: Section): void {
+    size.characters += text.length;
+    size.cells++;
+    if (isTooLarge()) throw problems.error('batchTooLarge', MAX_BATCH);
+  }
   for (const original of originals) {
     control.signal?.throwIfAborted();
     try {
-      files.push(await readSections(original, options, columnsMet));
+      files.push(await readSections(original, options, columnsMet, count));
     } catch (error) {
+      if (isTooLarge()) throw error;
       failures.push(failureOf(error, original.name));
     }
   }
@@ -76,12 +87,14 @@ async function readSections(
   original: Original,
   options: CopyOptions,
   columnsMet: Set<ColumnChoice>,
+  count: (section: Section) => void,
 ): Promise<SurveyedFile> {
   const { name, path = name } = original;
   const open = await openOriginal(original, options);
   const sections: Section[] = [];
   const seen = new Set<string>();
   const rewritten = await open.rewrite((section) => {
+    count(section);
     // A package says many things twice, such as a text box for older programs.
     const identity = section.kind === 'cell' ? undefined : identityOf(section);
     if (identity === undefined || !seen.has(identity)) sections.push(section);

@@ -137,6 +137,49 @@ describe('an Excel file', () => {
     );
   });
 
+  test('loses what it has cached of a linked workbook, and the string that connects to a database', async () => {
+    const parts = partsOf(fixture('customers.xlsx'));
+    const path = 'xl/_rels/workbook.xml.rels';
+    const link = (type: string) => `<Relationship Id="${type}" Type="urn:x/${type}" Target="${type}.xml"/>`;
+    const bytes = zipSync({
+      ...unzipSync(fixture('customers.xlsx')),
+      [path]: strToU8(parts[path]!.replace('</Rel', `${link('externalLink')}${link('connections')}</Rel`)),
+      'xl/externalLink.xml': strToU8(
+        '<externalLink><externalBook><sheetDataSet><sheetData><row><cell><v>15900001111</v></cell></row></sheetData></sheetDataSet></externalBook></externalLink>',
+      ),
+      'xl/connections.xml': strToU8(
+        '<connections><connection><dbPr connection="UID=lei;PWD=secret"/></connection></connections>',
+      ),
+    });
+    const copy = (await maskPackage('customers.xlsx', {}, bytes)).parts;
+    expect(copy['xl/externalLink.xml']).toContain('<externalBook/>');
+    expect(copy['xl/connections.xml']).toMatch(/connection="\[URL\d]"/);
+  });
+
+  test('keeps its drawings where they are when a column of small numbers is masked', async () => {
+    const drawingOf = async (options?: MaskOptions) => {
+      const bytes = altered(
+        'customers.xlsx',
+        'xl/worksheets/sheet1.xml',
+        /<c r="B3"[^>]*><v>\d+/,
+        '<c r="B3"><v>0',
+      );
+      return (await maskPackage('customers.xlsx', options, bytes)).parts['xl/drawings/drawing1.xml']!.match(
+        /<(xdr:)?(col|row)(Off)?>[^<]*/g,
+      )!.join();
+    };
+    expect(await drawingOf({ columns: [{ column: '2', treatment: 'PHONE' }] })).toBe(await drawingOf());
+  });
+
+  test('that is too large to hold is refused', async () => {
+    const bytes = zipSync({
+      ...unzipSync(fixture('customers.xlsx')),
+      'xl/big.xml': [new Uint8Array(26e6), { level: 0 }],
+    });
+    const { survey } = await maskFiles(blind, [{ name: 'a.xlsx', bytes }]);
+    expect(survey.failures).toMatchObject([{ code: 'mask.packageTooLarge' }]);
+  });
+
   test('loses a shared string that no cell uses', async () => {
     const bytes = altered(
       'customers.xlsx',

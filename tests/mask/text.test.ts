@@ -322,6 +322,23 @@ test('escapes and markup hide no name', async () => {
   expect(notices[0]).toMatch(/b.html: its copy is plain text/);
 });
 
+test('a UTF-8 file among others is read as UTF-8, whatever their encoding', async () => {
+  const files = { 'a.txt': '王芳', 'b.txt': Uint8Array.of(0xcd, 0xf5, 0xb7, 0xbc) };
+  const { texts } = await mask(blind, files, { dictionary: DICTIONARY, encoding: 'gb18030' });
+  expect(texts).toEqual({ 'a.txt': '[PER1]', 'b.txt': '\ufeff[PER1]' });
+});
+
+test('a batch that is too large is refused before the model runs', async () => {
+  const tagger = { info: blind.info, tagSentences: () => Promise.reject(new Error('It ran')) };
+  const bytes = Buffer.alloc(11e6, 'a');
+  await expect(
+    maskFiles(
+      tagger,
+      ['a.txt', 'b.txt'].map((name) => ({ name, bytes })),
+    ),
+  ).rejects.toThrow(/20 million characters/);
+});
+
 test('a mail, whose text cannot be searched, gets no copy', async () => {
   const bytes = Buffer.from('Subject: x\nContent-Transfer-Encoding: base64\n\n546L6Iqz\n');
   const { survey } = await maskFiles(blind, [{ name: 'a.eml', bytes }]);

@@ -5,7 +5,7 @@ import { writeModel } from '../../src/model/file.ts';
 import { openPage } from '../support/browser.ts';
 import { lookupModel } from '../support/lookup-model.ts';
 import { fixture, leaksIn, partsOf } from '../support/masking.ts';
-import { button, drop, openWithKnownModels, textBox } from '../support/page.ts';
+import { button, drop, expectText, openWithKnownModels, selectWords, textBox } from '../support/page.ts';
 import { openPanel } from '../support/panels.ts';
 import { unzipSync } from 'fflate';
 
@@ -51,7 +51,7 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   await expect
     .poll(() => previewOf(page))
     .toEqual(['[PER1]去[LOC1]找杰，电话[PHONE1]。', '阿强也在，2020年1月2日。']);
-  await page.getByRole('combobox', { name: 'Read it as…' }).selectOption('GB18030');
+  await button(page, 'GB18030 / GBK 王芳').click();
   await expect
     .poll(() => page.getByRole('alert').allTextContents())
     .toEqual([expect.stringContaining('bad.docx')]);
@@ -104,6 +104,18 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   await expect
     .poll(() => page.getByRole('textbox', { name: 'With the names back' }).inputValue())
     .toBe('请王芳拨打13800138000找阿强。');
+});
+
+it('masks the file behind an open document in its own format, with the names that the user marked', async () => {
+  const page = await openWithKnownModels();
+  await drop(page, { 'a.txt': '阿强和李明\r\n' });
+  await expectText(page, '阿强和李明\n');
+  await selectWords(page, '阿强');
+  await button(page, 'person').click();
+  await openPanel(page, 'Mask');
+  await button(page, 'Use the open file, in its own format').click();
+  await expect.poll(() => previewOf(page)).toEqual(['[PER1]和[PER2]']);
+  expect((await save(page, 'Save the copy')).buffer.toString()).toBe('[PER1]和[PER2]\r\n');
 });
 
 it('masks the open text, spares a name with one key, and saves the index as a table', async () => {

@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useTaggingOptions } from '../document/options.ts';
 import { useDocuments } from '../document/store.ts';
 import { useEngine } from '../engine/store.ts';
+import { useOpening } from '../open/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { Button, FileButton, Progress, Row, Segmented } from '../ui/index.ts';
 import { Files } from './Files.tsx';
-import { useOpenedFiles } from './index.ts';
 import styles from './mask.module.css';
 import { useMessages } from './messages.ts';
 import { PreviewPane } from './PreviewPane.tsx';
@@ -13,7 +13,7 @@ import { Restore } from './Restore.tsx';
 import { Review } from './Review.tsx';
 import { openDocuments } from './session.ts';
 import { Settings } from './Settings.tsx';
-import { addFiles, readAgain, saveCopies, saveKey, startOver, useMask } from './store.ts';
+import { addFiles, addOpenFiles, readAgain, saveCopies, saveKey, startOver, useMask } from './store.ts';
 
 export function MaskPanel(): ReactNode {
   const t = useMessages();
@@ -75,8 +75,13 @@ export function MaskPanel(): ReactNode {
 
 function Invitation(): ReactNode {
   const t = useMessages();
-  const count = useDocuments((state) => state.documents.filter(({ length }) => length > 0).length);
-  const { files } = useOpenedFiles();
+  const documents = useDocuments((state) => state.documents).filter(({ length }) => length > 0);
+  const byDocument = useOpening((state) => state.byDocument);
+  const sources = [
+    ...new Map(
+      documents.flatMap(({ id }) => byDocument[id] ?? []).map((source) => [source.file, source]),
+    ).values(),
+  ];
   const maskDocuments = (): Promise<void> =>
     openDocuments().then((originals) => readAgain({ originals }), reportError);
   return (
@@ -90,8 +95,12 @@ function Invitation(): ReactNode {
         <FileButton multiple onFiles={addFiles}>
           {t.chooseFiles}
         </FileButton>
-        {files.length > 0 && <Button onClick={() => addFiles(files)}>{t.useFiles(files.length)}</Button>}
-        {count > 0 && <Button onClick={maskDocuments}>{t.useDocuments(count)}</Button>}
+        {sources.length > 0 && (
+          <Button onClick={() => addOpenFiles(sources).catch(reportError)}>
+            {t.useFiles(sources.length)}
+          </Button>
+        )}
+        {documents.length > 0 && <Button onClick={maskDocuments}>{t.useDocuments(documents.length)}</Button>}
       </Row>
     </div>
   );

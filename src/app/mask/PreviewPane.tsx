@@ -84,9 +84,9 @@ export function PreviewPane({ overview }: { overview: Overview }): ReactNode {
                 data-current={index === shown.line && shown.name !== undefined}
               >
                 {heading && <h4>{heading}</h4>}
-                <div data-cells={line?.kind === 'cell'}>
-                  {line?.cells.map((pieces, cell) => (
-                    <p key={cell}>
+                <div data-cells={line?.cells[0]!.columnIndex !== undefined}>
+                  {line?.cells.map(({ columnIndex = 0, pieces }, cell) => (
+                    <p key={cell} style={{ gridColumn: columnIndex + 1 }}>
                       {pieces.map((piece, n) => (
                         <Piece
                           key={n}

@@ -13,7 +13,9 @@ export const useMessages = defineMessages({
     chooseFolder: 'Choose a folder',
     chooseFiles: 'Choose files',
     useFiles: (count: number): string =>
-      count === 1 ? 'Use the file just opened' : `Use the ${count} files just opened`,
+      count === 1
+        ? 'Use the open file, in its own format'
+        : `Use the ${count} open files, in their own formats`,
     useDocuments: (count: number): string =>
       count === 1 ? 'Use the open text' : `Use the ${count} open texts`,
     tooLarge: (megabytes: number) => `The page masks up to ${megabytes} MB at a time. Add fewer files.`,
@@ -25,7 +27,8 @@ export const useMessages = defineMessages({
     saveCopies: (count: number): string => (count > 1 ? `Save ${count} copies` : 'Save the copy'),
     copies: 'Copies',
     hasNotice: 'Has a notice',
-    encoding: 'Read it as…',
+    encoding: (count: number): string =>
+      count > 1 ? `Which reads right? It goes for all ${count} such files.` : 'Which reads right?',
     types: 'What to mask',
     keepUnchecked: 'Keep pictures and embedded files',
     columns: 'Columns',
@@ -77,7 +80,7 @@ export const useMessages = defineMessages({
       '支持 Word、Excel、CSV、PDF 和文本文件。每个文件得到一份隐去名称和号码的副本，另有一张名称表。文件不会离开这台电脑。',
     chooseFolder: '选择文件夹',
     chooseFiles: '选择文件',
-    useFiles: (count) => `使用刚打开的 ${count} 个文件`,
+    useFiles: (count) => `使用已打开的 ${count} 个文件，保留原格式`,
     useDocuments: (count) => (count === 1 ? '使用已打开的文本' : `使用已打开的 ${count} 篇文本`),
     tooLarge: (megabytes) => `页面一次最多处理 ${megabytes} MB。请少添加一些文件。`,
     working: '处理中',
@@ -88,7 +91,7 @@ export const useMessages = defineMessages({
     saveCopies: (count) => (count > 1 ? `保存 ${count} 份副本` : '保存副本'),
     copies: '副本',
     hasNotice: '有提示',
-    encoding: '选择编码…',
+    encoding: (count) => (count > 1 ? `哪一种读得通？所选编码用于这 ${count} 个文件。` : '哪一种读得通？'),
     types: '隐去哪些',
     keepUnchecked: '保留图片和嵌入文件',
     columns: '表格的列',

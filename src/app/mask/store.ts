@@ -7,6 +7,8 @@ import { isClutter } from '../../mask/paths.ts';
 import type { Choices } from '../../mask/plan.ts';
 import type { ReviewItem } from '../../mask/preview.ts';
 import { nameKey } from '../../text/names.ts';
+import { readDocuments } from '../document/results.ts';
+import type { FileRequest } from '../open/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { download } from '../ui/index.ts';
 import type { Overview } from './mask.worker.ts';
@@ -118,53 +120,61 @@ export function decide(decision: Decision): Promise<void> {
   });
 }
 
+function unlistedItem(text: string, type: string): ReviewItem {
+  const { file, line } = useMask.getState().shown;
+  return { text, aliases: [], type, probability: 1, count: 1, context: '', file, line };
+}
+
 /** Decides on a name by its text, whether a list has it or not. */
 export function decideOn(text: string, isMasked: boolean, type?: string): Promise<void> {
-  const { overview, shown } = useMask.getState();
+  const overview = useMask.getState().overview!;
   const isSame = ({ text: listed, aliases }: ReviewItem): boolean =>
     [listed, ...aliases].some((spelling) => nameKey(spelling) === nameKey(text));
-  const list = overview!.masked.some(isSame) ? 'masked' : 'nearMisses';
-  const { file, line } = shown;
-  const unlisted = {
-    text,
-    aliases: [],
-    type: overview!.types[0]!,
-    probability: 1,
-    count: 1,
-    context: '',
-    file,
-    line,
-  };
-  const item = overview![list].find(isSame) ?? unlisted;
+  const list = overview.masked.some(isSame) ? 'masked' : 'nearMisses';
+  const item = overview[list].find(isSame) ?? unlistedItem(text, overview.types[0]!);
   return decide({ item: { ...item, type: type ?? item.type }, list, isMasked });
 }
 
-export async function addFiles(files: readonly File[]): Promise<void> {
-  const { originals } = useMask.getState();
-  const visible = files.filter((file) => !isClutter(file.webkitRelativePath || file.name));
-  const held = originals.reduce(
-    (sum, original) => sum + ('bytes' in original ? original.bytes.length : 0),
-    0,
-  );
-  if (visible.reduce((sum, { size }) => sum + size, held) > MAX_BYTES)
+export const addFiles = (files: readonly File[]): Promise<void> =>
+  add(files.map((file) => ({ file, options: {} })));
+
+/** The files behind the open documents, which know nothing of the names that the user has marked there. */
+export async function addOpenFiles(sources: readonly FileRequest[]): Promise<void> {
+  const decisions = new Map<string, Decision>();
+  for (const { entities } of await readDocuments()) {
+    for (const { text, type } of entities.filter(({ source }) => source === 'user'))
+      decisions.set(nameKey(text), { item: unlistedItem(text, type), list: 'masked', isMasked: true });
+  }
+  useMask.setState({ decisions });
+  await add(sources);
+}
+
+async function add(sources: readonly FileRequest[]): Promise<void> {
+  const visible = sources.filter(({ file }) => !isClutter(file.webkitRelativePath || file.name));
+  const held = useMask
+    .getState()
+    .originals.reduce((sum, original) => sum + ('bytes' in original ? original.bytes.length : 0), 0);
+  if (visible.reduce((sum, { file }) => sum + file.size, held) > MAX_BYTES)
     return reportError(useMessages.current().tooLarge(MAX_BYTES / 1e6));
   const added: Original[] = [];
-  for (const file of visible) {
+  for (const { file, options } of visible) {
     // The folder that was picked is not part of a copy's path.
     const name = file.webkitRelativePath.replace(/^[^/]*\//, '') || file.name;
     await file.arrayBuffer().then(
-      (buffer) => added.push({ name, bytes: new Uint8Array(buffer) }),
+      (buffer) => added.push({ name, bytes: new Uint8Array(buffer), encoding: options.encoding }),
       (error: unknown) => reportError(error, name),
     );
   }
   if (added.length > 0) await readAgain({ originals: [...useMask.getState().originals, ...added] });
 }
 
-export function setEncoding(name: string, encoding: string): Promise<void> {
-  const originals = useMask
-    .getState()
-    .originals.map((original) => (original.name === name ? { ...original, encoding } : original));
-  return readAgain({ originals });
+export function setEncoding(names: readonly string[], encoding?: string): Promise<void> {
+  const { originals } = useMask.getState();
+  return readAgain({
+    originals: originals.map((original) =>
+      names.includes(original.name) ? { ...original, encoding } : original,
+    ),
+  });
 }
 
 export function saveCopies(): Promise<void> {

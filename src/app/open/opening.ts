@@ -20,7 +20,7 @@ import { codeOf, columnsIn, isDoubt, waysPast } from './choices.ts';
 import { useMessages } from './messages.ts';
 import type { ReaderApi } from './open.worker.ts';
 import workerUrl from './open.worker.ts?worker&url';
-import { type FileRequest, type OpenedFile, type Question, useOpening } from './store.ts';
+import { type Choice, type FileRequest, type OpenedFile, type Question, useOpening } from './store.ts';
 
 const SLOW_MS = 500;
 
@@ -51,6 +51,10 @@ async function announced<Result>(name: string, reading: Promise<Result>): Promis
       .forEach(dismiss);
   });
 }
+
+/** A file's start in each encoding, for the user to choose by eye. */
+export const encodingsOf = (file: File): Promise<Choice[]> =>
+  withReader((call) => call((reader) => reader.encodings(file)));
 
 let asked = 0;
 

@@ -16,6 +16,10 @@ export default {
   noSuchColumn: ({ column, columns }) =>
     `没有哪个表格有“${column}”这一列。${columns.length > 0 ? `现有的列是 ${columns.join('、')}。` : ''}`,
   encodedMail: () => '这是邮件或网页存档，其中的文字经过编码。请另存为文本或 PDF。',
+  packageTooLarge: ({ megabytes }) =>
+    `它的文字和格式信息超过 ${megabytes} MB，无法脱敏。请拆分文件，或把工作表另存为 CSV。`,
+  batchTooLarge: ({ characters, cells }) =>
+    `一次最多处理 ${characters / 1e4} 万字、${cells / 1e4} 万个单元格。请减少或拆分文件。`,
   failed: ({ cause }) => `无法脱敏：${cause}。`,
   survivor: ({ name, where }) =>
     `副本${where && `的 ${where} `}中仍有“${name}”，因此没有生成副本。请先从原件中删去它。`,

@@ -6,7 +6,11 @@ import styles from './overlays.module.css';
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   if (entry.name.startsWith('.')) return [];
-  if (entry.isFile) return [await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle))];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...settle) => (entry as FileSystemFileEntry).file(...settle));
+    // As a picked folder's files have it.
+    return [Object.defineProperty(file, 'webkitRelativePath', { value: entry.fullPath.slice(1) })];
+  }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: File[] = [];
   for (;;) {

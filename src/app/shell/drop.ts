@@ -1,6 +1,6 @@
 import { isBackup, restoreBackups } from '../backup/index.ts';
 import { filesForImport, importFiles } from '../import/index.ts';
-import { maskDroppedFiles, noteOpenedFiles } from '../mask/index.ts';
+import { maskDroppedFiles } from '../mask/index.ts';
 import { adoptModel } from '../models/store.ts';
 import { openFiles } from '../open/index.ts';
 import { notify, reportError } from '../ui/alerts.ts';
@@ -44,7 +44,6 @@ export async function sendFiles(files: readonly File[]): Promise<void> {
   const backups = await Promise.all(files.map(isBackup));
   await restoreBackups(files.filter((_, index) => backups[index]));
   const sorted = await sortFiles(files.filter((_, index) => !backups[index]));
-  noteOpenedFiles(sorted.open);
   await adoptModels(sorted.model);
   await importFiles(sorted.import).catch(reportError);
   await openFiles(sorted.open).catch(reportError);

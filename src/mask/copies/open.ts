@@ -38,13 +38,20 @@ export async function openOriginal(original: Original, options: CopyOptions): Pr
   return { ...rest, rewrite: (edit) => rewrite(throughEscapes(edit)) };
 }
 
+/** One encoding is given for a whole folder. Read in it, a UTF-8 file would turn to mojibake that hides no name. */
+function isChineseUtf8(bytes: Uint8Array): boolean {
+  const text = new TextDecoder().decode(bytes.subarray(0, 1 << 20), { stream: true });
+  return !text.includes('\ufffd') && /\p{sc=Han}/u.test(text);
+}
+
 async function openByKind(original: Original, options: CopyOptions): Promise<OpenFile> {
   if ('passages' in original) return { rewrite: passagesRewrite(original.passages), isTextCopy: true };
-  const { name: file, encoding } = original;
+  const { name: file } = original;
   const bytes = unzipped(original.bytes, file);
   const kind = kindOfBytes(bytes, file.replace(/\.gz$/i, ''));
   if (kind === 'zip') return { rewrite: officeRewrite(bytes, file, options) };
 
+  const encoding = kind || isChineseUtf8(bytes) ? undefined : original.encoding;
   const text = kind ? '' : decodeText(bytes, file, encoding);
   if (ENCODED_MAIL.test(text)) throw problems.error('encodedMail', {}, { file });
   const sample = text

@@ -94,7 +94,7 @@ export function csvRewrite(text: string, mark: string, name: string, { columns }
           text: cell,
           kind: 'cell',
           ...reading,
-          places: [{ start: 0, line, column }],
+          places: [{ start: 0, line, column, columnIndex: index }],
         });
         if (copy === cell) return;
         const [from, to] = ranges[index]!;

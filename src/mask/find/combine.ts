@@ -13,8 +13,10 @@ export function combine(text: string, model: ModelFindings): Finding[] {
   const details = findDetails(text);
   const people = findPeople(text);
   const ruleEnds = new Map(people.map(({ start, end }) => [start, end]));
-  // The rules know better than the model which digits belong to 王某1.
-  const isOverruled = ({ start, end }: Finding): boolean =>
+  // The rules know better than the model that 伍仟元 is a sum, and which digits belong to 王某1.
+  const isInPattern = coverageOf(text, details.byLine);
+  const isOverruled = ({ start, end, probability }: Finding): boolean =>
+    (probability < SURE && isInPattern({ start, end })) ||
     (ruleEnds.has(start) && /^\d+$/.test(text.slice(ruleEnds.get(start), end))) ||
     isCommonNoun(text.slice(start, end));
   const weighed = (findings: Finding[]): Finding[] =>
@@ -56,7 +58,8 @@ const COMMON_NOUN =
   /^([甲乙丙双]方|[本该贵我]?(公司|集团|法院|银行)|[原被]告人?|先生|女士|(财务|销售|人事|行政|市场|技术|研发|采购|生产|运营|客服|法务|人力资源)(部|科|处|中心))$/;
 
 function isCommonNoun(text: string): boolean {
-  return COMMON_NOUN.test(nameKey(text)) || (/^\p{sc=Han}{2,4}$/u.test(text) && isHeadingWord(text));
+  const key = nameKey(text);
+  return COMMON_NOUN.test(key) || (/^\p{sc=Han}{2,4}$/u.test(key) && isHeadingWord(key));
 }
 
 const CONTEXT_REACH = 10;

@@ -102,7 +102,7 @@ export function findStreets(text: string): Finding[] {
 
 /** Where the house and room numbers end that follow a name of this type, if any do. They may be spaced or wrapped. */
 export function houseNumberEnd(text: string, index: number, type = ''): number | undefined {
-  const following = text.slice(index, index + HOUSE_NUMBER_REACH).split(/\t|\n\s*\n/)[0]!;
+  const following = text.slice(index, index + HOUSE_NUMBER_REACH).split(/[\t，。、；]|\n\s*\n/)[0]!;
   const length = HOUSE_NUMBERS[type]?.exec(plainForms(following.replace(/\s/g, '')))?.[0].length;
   return length && index + [...following.matchAll(/\S/g)][length - 1]!.index + 1;
 }

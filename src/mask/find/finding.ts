@@ -15,13 +15,17 @@ export interface Finding extends KnownName {
 const LIKELY = { person: 0.02, other: 0.2 };
 /** A name is masked in every document from this probability. */
 export const SURE = 0.75;
-/** Below this probability a guess is not even listed as a near miss. */
-export const FAINT = 0.002;
+/** Below this share of its threshold a guess is not even listed as a near miss. */
+const FAINT_SHARE = 0.1;
+export const FAINTEST = FAINT_SHARE * LIKELY.person;
 
 export const isPerson = ({ type }: { type: string }): boolean => classicType(type) === 'PER';
 
 export const thresholdOf = (guess: { type: string }): number =>
   isPerson(guess) ? LIKELY.person : LIKELY.other;
+
+export const isFaint = (guess: Pick<Finding, 'type' | 'probability'>): boolean =>
+  guess.probability < FAINT_SHARE * thresholdOf(guess);
 
 export const isLikely = (guess: Pick<Finding, 'type' | 'probability' | 'isDoubtful'>): boolean =>
   !guess.isDoubtful && guess.probability >= thresholdOf(guess);

@@ -5,7 +5,7 @@ import { toUtf16 } from '../../text/offsets.ts';
 import { shifted, touching } from '../../text/ranges.ts';
 import { splitSentences } from '../../text/sentences.ts';
 import type { Section } from '../section.ts';
-import { FAINT, type Finding, isLikely, thresholdOf } from './finding.ts';
+import { FAINTEST, type Finding, isFaint, isLikely, thresholdOf } from './finding.ts';
 
 export interface Control {
   signal?: AbortSignal;
@@ -50,7 +50,7 @@ export async function findWithModel(
     ['byLine', whole],
     ['joined', wrapped],
   ] as const) {
-    const options = { dictionary, joinLines: reading === 'joined', probabilityFloor: FAINT };
+    const options = { dictionary, joinLines: reading === 'joined', probabilityFloor: FAINTEST };
     for await (const batch of tagPassages(tagger, batchesOf(pieces), options, control)) {
       for (const passage of batch) {
         const findings = results[passage.owner]![reading];
@@ -83,7 +83,8 @@ function findingsOf({ text, entities, probabilities = [] }: Text & Findings): Fi
     source: source === 'model' ? 'model' : 'user',
   }));
   const offPath = toUtf16(text, probabilities).filter(
-    (character) => !touching(names, character).some(({ type }) => type === character.type),
+    (character) =>
+      !isFaint(character) && !touching(names, character).some(({ type }) => type === character.type),
   );
   return [...names, ...runsOf(text, offPath).map(guessOf)].flatMap((finding) =>
     finding.source === 'model'

@@ -1,5 +1,5 @@
 import { columnOf, type Workbook } from '../../../formats/read/table/xlsx.ts';
-import { type Edit, edited, type Section } from '../../section.ts';
+import { type Edit, edited, replaced, type Section } from '../../section.ts';
 import { type ColumnChoice, tableReader } from '../table.ts';
 import { type Parts, relationshipsOf, rootOf } from './package.ts';
 import { editRuns, Run } from './runs.ts';
@@ -85,6 +85,9 @@ export function editCells(
   const table = rootOf(parts, relationships.find(({ type }) => type === 'sharedStrings')?.target);
   const oldStrings = table ? childrenOf(table, 'si') : [];
   const newStrings = new Map<string, { index: number; string: XmlElement }>();
+  /** By the old index and the replacements, since most strings recur. */
+  const newIndexes = new Map<string, string>();
+  const oldTexts = new Map(oldStrings.map((string) => [string, plainTextOf(string)]));
   const changes = new Map<string, string>();
   const { done } = options;
 
@@ -97,7 +100,7 @@ export function editCells(
   /** A format may hide the digits of a long number, which are there all the same. */
   function textOfCell(cell: XmlElement): string {
     const [string, value, type = 'n'] = [stringOf(cell), textOf(childOf(cell, 'v')), cell.attributes.t];
-    if (string) return plainTextOf(string);
+    if (string) return oldTexts.get(string) ?? plainTextOf(string);
     if (type === 'n') return /^\d{7,}$/.test(digitsOf(value)) ? digitsOf(value) : shownNumberOf(cell);
     return type === 'str' || type === 'd' ? unescaped(value) : '';
   }
@@ -113,14 +116,20 @@ export function editCells(
       for (const element of descendantsOf(cell, 't')) done.add(element);
       return;
     }
-    const string = cell.attributes.t === 's' ? copyOf(stored) : stored;
-    editString(string, edit, section, done);
+    const replacements = text.trim() ? edit({ ...section, text }) : [];
     // A table's column must bear the name that its heading has.
-    if (plainTextOf(string) !== text || section.scrutiny === 'label') changes.set(text, plainTextOf(string));
-    if (cell.attributes.t !== 's') return;
-    const xml = formatElement(string);
-    if (!newStrings.has(xml)) newStrings.set(xml, { index: newStrings.size, string });
-    value!.children = [String(newStrings.get(xml)!.index)];
+    if (replacements.length > 0 || section.scrutiny === 'label')
+      changes.set(text, replaced(text, replacements));
+    if (cell.attributes.t !== 's') return editString(stored, () => replacements, section, done);
+    const key = textOf(value) + JSON.stringify(replacements);
+    if (!newIndexes.has(key)) {
+      const string = copyOf(stored);
+      editString(string, () => replacements, section, done);
+      const xml = formatElement(string);
+      if (!newStrings.has(xml)) newStrings.set(xml, { index: newStrings.size, string });
+      newIndexes.set(key, String(newStrings.get(xml)!.index));
+    }
+    value!.children = [newIndexes.get(key)!];
   }
 
   for (const sheet of descendantsOf(rootOf(parts, workbookPath)!, 'sheet')) {
@@ -154,7 +163,7 @@ export function editCells(
         editCell(cell, texts[row]![index]!, {
           kind: 'cell',
           ...reading,
-          places: [{ start: 0, sheet: name, line, column }],
+          places: [{ start: 0, sheet: name, line, column, columnIndex: index }],
         });
       }),
     );

@@ -1,11 +1,15 @@
 import { messageOf } from '../../../errors.ts';
 import { damagedPackage, type Zip } from '../../../formats/read/zip.ts';
-import { percentDecoded } from '../escapes.ts';
 import { writeZip } from '../../../formats/write/zip.ts';
+import { problems } from '../../problems.ts';
+import { percentDecoded } from '../escapes.ts';
 import { childrenOf, formatXml, parseXml, type XmlElement } from './xml.ts';
 
 /** A Word or Excel file's parts by path: the root element of each one in XML, and the bytes of the others. */
 export type Parts = Map<string, XmlElement | Uint8Array>;
+
+/** Parsed, it takes many times as much memory. */
+const MAX_XML_BYTES = 25e6;
 
 export const CONTENT_TYPES = '[Content_Types].xml';
 
@@ -18,17 +22,20 @@ export interface Relationship {
 }
 
 export async function readParts(zip: Zip): Promise<Parts> {
+  const isXml = (path: string): boolean =>
+    /\.(xml|rels|vml|psmdcp)$/i.test(path) && !/^customXml\/item/i.test(path);
   const parts: Parts = new Map();
+  let xmlBytes = 0;
   for (const path of zip.paths) {
     const content = await zip.bytes(path);
-    const isXml = /\.(xml|rels|vml|psmdcp)$/i.test(path) && !/^customXml\/item/i.test(path);
+    parts.set(path, content);
+    if (!isXml(path)) continue;
+    if ((xmlBytes += content.length) > MAX_XML_BYTES)
+      throw problems.error('packageTooLarge', { megabytes: MAX_XML_BYTES / 1e6 }, { file: zip.file });
     try {
       // Excel leaves the line breaks in a form control's text unclosed.
-      const text = isXml ? new TextDecoder().decode(content) : '';
-      parts.set(
-        path,
-        isXml ? parseXml(path.endsWith('.vml') ? text.replaceAll('<br>', '<br/>') : text) : content,
-      );
+      const xml = new TextDecoder().decode(content);
+      parts.set(path, parseXml(path.endsWith('.vml') ? xml.replaceAll('<br>', '<br/>') : xml));
     } catch (error) {
       throw damagedPackage(zip.file, `${path}: ${messageOf(error)}`);
     }
