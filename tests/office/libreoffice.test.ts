@@ -34,8 +34,12 @@ test('a masked Word file opens with its paragraphs, tables, frames and comments'
   );
   expect(after).not.toMatch(SECRETS);
   expect(after!.replace(/<[^>]*>/g, '')).toContain('原告：[PER1]，女，[BIRTH1]出生');
-  for (const element of ['text:h', 'table:table-cell', 'office:annotation', 'text:changed-region', 'text:a'])
-    expect(after!.split(`<${element} `).length, element).toBe(before!.split(`<${element} `).length);
+  for (const element of ['text:h', 'table:table-cell', 'office:annotation', 'text:deletion', 'text:a'])
+    expect(after!.split(new RegExp(`<${element}[ >]`)).length, element).toBe(
+      before!.split(new RegExp(`<${element}[ >]`)).length,
+    );
+  // The one tracked insertion is the end of a name, and goes with it.
+  expect([before, after].map((xml) => xml!.includes('<text:insertion>'))).toEqual([true, false]);
   expect(after).toContain('<draw:image');
 });
 

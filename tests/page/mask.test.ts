@@ -9,7 +9,7 @@ import { button, drop, expectText, openWithKnownModels, selectWords, textBox } f
 import { openPanel } from '../support/panels.ts';
 import { unzipSync } from 'fflate';
 
-/** Finds the fixtures' names, takes 大理 for a place, and gives 杰 a chance in twenty of being a person. */
+/** Finds the fixtures' names, takes 大理 for a place, and gives 杰 a chance in 150 of being a person. */
 function model() {
   const tags = (type: string, ...names: string[]) =>
     names.flatMap((name) => [...name].map((character, i) => [character, `${i ? 'I' : 'B'}-${type}`]));
@@ -20,7 +20,9 @@ function model() {
   ];
   const lookup = lookupModel(Object.fromEntries(favoured));
   const { data, cols } = lookup.inputs[0]!.embedding;
-  data.set([1, 0.25], cols);
+  data.set([1, 0.176], cols);
+  const { weight } = lookup.dense[0]!;
+  weight.data.set(weight.data.map((value) => 2 * value));
   return Buffer.from(writeModel(lookup));
 }
 
@@ -39,7 +41,7 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   await openPanel(page, 'Mask');
   await button(page, 'Choose a folder').waitFor();
   await drop(page, {
-    '王芳的信.txt': '王芳去大理找杰，电话13800138000。\n阿强也在，2020年1月2日。\n',
+    '王芳的信.txt': '王芳去大理找杰，电话13800138000。\n阿山也在，2020年1月2日。\n',
     'judgment.docx': fixture('judgment.docx'),
     'customers.xlsx': fixture('customers.xlsx'),
     'people.csv': '姓名,单位\n박지훈,云杉\n',
@@ -50,7 +52,7 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   });
   await expect
     .poll(() => previewOf(page))
-    .toEqual(['[PER1]去[LOC1]找杰，电话[PHONE1]。', '阿强也在，2020年1月2日。']);
+    .toEqual(['[PER1]去[LOC1]找杰，电话[PHONE1]。', '阿山也在，2020年1月2日。']);
   await button(page, 'GB18030 / GBK 王芳').click();
   await expect
     .poll(() => page.getByRole('alert').allTextContents())
@@ -66,7 +68,7 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
   await page.locator('[data-preview]').getByText('[LOC1]').click();
   await page
     .locator('[data-preview]')
-    .getByText('阿强')
+    .getByText('阿山')
     .evaluate((line) => getSelection()!.setBaseAndExtent(line.firstChild!, 0, line.firstChild!, 2));
   await page.locator('[data-preview]').press('m');
   await page.locator('input[value=DATE]').check();
@@ -103,7 +105,7 @@ it('masks a dropped folder after one preview, and restores an answer from the ke
     .fill('请【PER1】拨打[PHONE1]找[PER3]。');
   await expect
     .poll(() => page.getByRole('textbox', { name: 'With the names back' }).inputValue())
-    .toBe('请王芳拨打13800138000找阿强。');
+    .toBe('请王芳拨打13800138000找阿山。');
 });
 
 it('masks the file behind an open document in its own format, with the names that the user marked', async () => {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { openEngine } from '../../src/cli/platform.ts';
 import { maskFiles } from '../../src/mask/index.ts';
 
-/** Masks each document of a file alone, with the default settings, and counts what is left of its labelled names. */
+/** Masks each document of a split alone, with the default settings, and gives the share of each thing that went. */
 async function measure(split: string) {
   const engine = await openEngine({ model: 'public/models/ner.safetensors', backend: 'wasm' });
   const lines = gunzipSync(readFileSync(`../shared/corpora/everyday/${split}.jsonl.gz`))
@@ -20,37 +20,48 @@ async function measure(split: string) {
   for (const { text, spans, genre } of lines.map((line) => JSON.parse(line))) {
     if (genre === 'classics') continue;
     const batch = await maskFiles(engine, [{ name: 'a.txt', bytes: Buffer.from(text) }]);
-    const covered = new Uint8Array(text.length);
-    for (const { start, end } of batch.masksIn(batch.survey.files[0]!.sections[0]!))
-      covered.fill(1, start, end);
+    const maskedAs = new Array<string | undefined>(text.length);
+    for (const { start, end, type } of batch.masksIn(batch.survey.files[0]!.sections[0]!))
+      maskedAs.fill(type, start, end);
     const characters = Array.from((text as string).matchAll(/./gsu), ({ 0: character, index }) => ({
       isBlank: !character.trim(),
-      isMasked: covered[index] === 1,
+      type: maskedAs[index],
       isName: false,
     }));
     for (const [start, end, type] of spans) {
       const name = characters.slice(start, end);
       for (const character of name) character.isName = true;
-      count(
-        type,
-        name.every(({ isBlank, isMasked }) => isBlank || isMasked),
-      );
+      const isHidden = name.every((character) => character.isBlank || character.type);
+      count(type, isHidden);
+      if (type === 'PER') count(`PER in ${genre}`, isHidden);
     }
-    for (const { isName, isBlank, isMasked } of characters) if (!isName && !isBlank) count('other', isMasked);
+    for (const { isName, isBlank, type } of characters) {
+      if (isName || isBlank) continue;
+      count('as names', type !== undefined && engine.info.types.includes(type));
+      count('as anything', type !== undefined);
+    }
   }
   engine.dispose();
-  const percent = (what: string) => Number(((100 * counts[what]!.masked) / counts[what]!.all).toFixed(1));
-  const figures = { PER: percent('PER'), LOC: percent('LOC'), ORG: percent('ORG'), other: percent('other') };
-  console.log(`everyday/${split}`, figures, counts);
-  return figures;
+  const figures = Object.entries(counts).map(([what, { all, masked }]) => {
+    return [what, { masked, all, percent: Number(((100 * masked) / all).toFixed(1)) }] as const;
+  });
+  console.log(`everyday/${split}`, Object.fromEntries(figures.sort()));
+  return (what: string) => Object.fromEntries(figures)[what]!.percent;
 }
 
+test('the thresholds reach their aim on everyday/dev, where they were chosen', async () => {
+  const percent = await measure('dev');
+  expect(percent('PER')).toBeGreaterThanOrEqual(99);
+  expect(percent('as names')).toBeLessThanOrEqual(2);
+});
+
 test('masking hides what docs/masking.md says of everyday/test, and no more of the other text', async () => {
-  const figures = await measure('test');
+  const percent = await measure('test');
   const docs = readFileSync('docs/masking.md', 'utf8');
   const claimed = (row: string) => Number(new RegExp(`^\\| ${row}.*?([\\d.]+)% +\\|$`, 'm').exec(docs)![1]);
-  expect(figures.PER).toBeGreaterThanOrEqual(claimed('People'));
-  expect(figures.LOC).toBeGreaterThanOrEqual(claimed('Places'));
-  expect(figures.ORG).toBeGreaterThanOrEqual(claimed('Organisations'));
-  expect(figures.other).toBeLessThanOrEqual(Math.min(2, claimed('Other')));
+  expect(percent('PER')).toBeGreaterThanOrEqual(claimed('People'));
+  expect(percent('LOC')).toBeGreaterThanOrEqual(claimed('Places'));
+  expect(percent('ORG')).toBeGreaterThanOrEqual(claimed('Organisations'));
+  expect(percent('as names')).toBeLessThanOrEqual(Math.min(2, claimed('Other characters, masked as names')));
+  expect(percent('as anything')).toBeLessThanOrEqual(claimed('Other characters, with'));
 });

@@ -86,7 +86,7 @@ function withContextWeighed(text: string, guess: Finding): Finding {
  * of some word. In any other, that reading counts only for what is probably a name and crosses a line.
  */
 function mergeReadings(text: string, byLine: Finding[], joined: Finding[]): Finding[] {
-  if (joined.length === 0) return byLine;
+  if (!/[\r\n]/.test(text)) return byLine;
   const isAtWrap = ({ start, end }: Range): boolean =>
     /\p{L}\r?\n$/u.test(text.slice(Math.max(0, start - 3), start)) ||
     /^\r?\n\p{L}/u.test(text.slice(end, end + 3));
