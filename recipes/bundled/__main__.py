@@ -11,7 +11,7 @@ from .corpora import WORDS
 from .lexicon import group_types
 from .model_file import read_model, write_model
 from .recipe import Recipe
-from .stages import SCHEDULES, train_base, train_everyday, train_self_taught, train_words
+from .stages import SCHEDULES, train_base, train_ner, train_words
 
 SUMMARIES = {
     "ner": "Finds people, places and organisations in news, judgments, chat, reviews and fiction.",
@@ -54,8 +54,7 @@ def main() -> None:
         head = recipe.network.words
         card |= {"recall": round(recipe.score(WORDS).recall, 2), "measuredOn": "pd1998/dev"}
     else:
-        train_everyday(recipe, schedules["everyday"])
-        train_self_taught(recipe, schedules["self-taught"])
+        train_ner(recipe, schedules)
         head = recipe.network.ner
         card |= {"recall": round(recipe.score("everyday").recall, 2), "measuredOn": "everyday/dev"}
         card["wordGroupTypes"] = group_types(recipe.tables.words, recipe.lexicon)

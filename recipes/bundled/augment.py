@@ -35,18 +35,19 @@ class Augmenter:
         frequent = ("jieba n 1", "jieba n 2", "jieba v 2", "jieba vn 2", "jieba a 2")
         self.ordinary_words = [word for word, kind in lexicon if kind in frequent and word in common]
 
-    def all(self, examples: list[Example], rng: random.Random) -> list[Example]:
+    def all(self, examples: list[Example], rng: random.Random, swapping: float = 1) -> list[Example]:
         varied: list[Example] = []
-        for example in (self._vary(example, rng) for example in examples):
+        for example in (self._vary(example, rng, swapping) for example in examples):
             if varied and rng.random() < RUN_ON and _can_join(varied[-1], example):
                 varied[-1] = _join(varied[-1], example)
             else:
                 varied.append(example)
         return varied
 
-    def _vary(self, example: Example, rng: random.Random) -> Example:
+    def _vary(self, example: Example, rng: random.Random, swapping: float) -> Example:
         # A story's few names recur so often that the model would learn them by heart.
-        if example.names and rng.random() < (SWAPPED_IN_STORIES if example.genre in STORIES else SWAPPED):
+        share = SWAPPED_IN_STORIES if example.genre in STORIES else SWAPPED * swapping
+        if example.names and rng.random() < share:
             for span in reversed(example.names):
                 if rng.random() < SWAPPED_NAMES:
                     name = self.names.instead_of(span, example, rng)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import Tensor
 
 from .folding import folding_table
@@ -117,7 +117,7 @@ def read_model(path: Path) -> SavedModel:
         description = json.loads((file.metadata() or {}).get("zhuanming", "{}"))
     if description.get("inputs") != CHANNELS:
         raise ValueError(f"{path} is not a bundled model, nor one trained from a bundled model")
-    tensors = load_file(path)
+    tensors = load(path.read_bytes())
     weights = {
         name: tensor * tensors[f"{name}.scale"][:, None] if tensor.dtype == torch.int8 else tensor
         for name, tensor in tensors.items()

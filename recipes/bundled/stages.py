@@ -1,6 +1,6 @@
 """The stages of training: what each starts from, what it reads, and for how long.
 
-base → everyday → self-taught gives ner, and base → words gives words.
+base → everyday → self-taught → polish, whose last three are averaged, gives ner, and base → words gives words.
 """
 
 import random
@@ -9,6 +9,7 @@ from dataclasses import replace
 import torch
 
 from . import english
+from .averaging import average
 from .bert import Bert
 from .corpora import WORDS, read_everyday_text, read_reference_text
 from .harvest import company_names, harvest_bigrams, harvest_names, private_names
@@ -25,6 +26,7 @@ SCHEDULES = {
     "base": Schedule(epochs=18, rate=4e-3, word_weight=0.3),
     "everyday": Schedule(epochs=8, rate=3e-3),
     "self-taught": Schedule(epochs=14, rate=2.5e-3),
+    "polish": Schedule(epochs=3, rate=1.2e-3),
     WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
 }
 
@@ -45,7 +47,10 @@ EVERYDAY_READINGS: Readings = {
     "resume": (0.1, 0.1),
 }
 SELF_TAUGHT_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.9, 0.35), "msra": (1, 0.25)}
+POLISH_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (1, 0.8), "msra": (1, 0.5), "weibo": (1.5, 1.5)}
 
+OUTSIDE_BIAS = 0.15  # added to the emission of O, where it balances precision and recall on everyday/dev
+POLISH_SWAPPING = 0.4  # of the usual share, outside stories
 REFERENCE_SHARE = 0.25  # of Wikipedia and the headlines, in each epoch of the second half of base
 SHORT_LINES = 6000  # an epoch
 SELF_LABELLED_CHARACTERS = {  # an epoch
@@ -93,11 +98,14 @@ def _snapshot(recipe: Recipe) -> SavedModel:
     return read_model(path)
 
 
-def _varied(recipe: Recipe, examples: list[Example], rng: random.Random) -> list[Example]:
-    return recipe.augment.all(examples, rng) + [recipe.augment.short_line(rng) for _ in range(SHORT_LINES)]
+def _varied(
+    recipe: Recipe, examples: list[Example], rng: random.Random, swapping: float = 1
+) -> list[Example]:
+    varied = recipe.augment.all(examples, rng, swapping)
+    return varied + [recipe.augment.short_line(rng) for _ in range(SHORT_LINES)]
 
 
-def train_everyday(recipe: Recipe, schedule: Schedule) -> None:
+def _train_everyday(recipe: Recipe, schedule: Schedule) -> None:
     """Learns the everyday corpus and its convention, and adds English words to the word list."""
     saved = _snapshot(recipe)
     recipe.start(saved.tables.with_words(english.word_list()), saved)
@@ -106,7 +114,7 @@ def train_everyday(recipe: Recipe, schedule: Schedule) -> None:
     )
 
 
-def train_self_taught(recipe: Recipe, schedule: Schedule) -> None:
+def _train_self_taught(recipe: Recipe, schedule: Schedule) -> None:
     """The model labels plain text, and then learns from those labels, with other names in their places."""
 
     def label() -> list[Prediction]:
@@ -131,3 +139,23 @@ def train_self_taught(recipe: Recipe, schedule: Schedule) -> None:
         return _varied(recipe, examples, rng)
 
     recipe.train("self-taught", schedule, examples_for)
+
+
+def _train_polish(recipe: Recipe, schedule: Schedule) -> None:
+    """Swapped names and its own labels make the model too eager, so it ends on text that is nearer to life."""
+
+    def examples_for(_: int, rng: random.Random) -> list[Example]:
+        return _varied(recipe, recipe.read(POLISH_READINGS, rng), rng, POLISH_SWAPPING)
+
+    recipe.train("polish", schedule, examples_for)
+
+
+def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
+    stages = {"everyday": _train_everyday, "self-taught": _train_self_taught, "polish": _train_polish}
+    results = []
+    for name, train_stage in stages.items():
+        train_stage(recipe, schedules[name])
+        results.append(_snapshot(recipe))
+    mean = average(results)
+    mean.weights["dense.0.bias"][mean.tags.index("O")] += OUTSIDE_BIAS
+    recipe.start(mean.tables, mean)
