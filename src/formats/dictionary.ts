@@ -38,7 +38,7 @@ interface SplitLine {
 function split(text: string, place: Place): SplitLine {
   const unquoted = text.replace(/"[^"]*"/g, '');
   const separator = SEPARATORS.find(({ mark }) => unquoted.includes(mark));
-  const slashed = /^(\S*\p{Script=Han}\S*)\/([A-Za-z_]+)$/u.exec(text); // as LAC writes it
+  const slashed = /^(?=.*\p{Script=Han})(\S+)\/([A-Za-z_]+)$/u.exec(text); // as LAC writes it
   const spaced = /^[!！]/.test(text) ? null : /^(.*\S)\s+(\S+)$/.exec(text);
   const fields = separator?.format.parseRows(text)[0] ?? (slashed ?? spaced)?.slice(1) ?? [text];
   return { text, fields: fields.map((field) => field.trim()), isGuessed: !separator && !slashed, place };

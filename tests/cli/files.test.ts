@@ -154,3 +154,18 @@ it.each([
   writeFileSync(path, content);
   expect(JSON.parse((await run('eval', path, '--json')).stdout)).toMatchObject({ gold: 2, f1: 1 });
 });
+
+it("numbers a cell by its row, mends a PDF's radicals, and sees a Word file's wrapped lines", async () => {
+  const result = await run('tag', 'multiline.csv', 'radicals.pdf', 'wrapped.docx');
+  expect(recordsOf(result)[1]).toMatchObject({ line: 3, text: '李明去了杭州。' });
+  expect(result.stdout).toMatch(/高文山[^]*长沙/);
+  expect(result.stderr).toMatch(/wrapped.docx: the lines look wrapped.*--join-lines/);
+});
+
+it.each([[[]], [['--keep-lines']]])("masks a name across a PDF's line break, given %j", async (flags) => {
+  const dictionary = join(scratchFolder(), 'names.txt');
+  writeFileSync(dictionary, '高峰\tPER');
+  const { stdout } = await run('tag', 'wrap.pdf', '--format', 'masked', '--dictionary', dictionary, ...flags);
+  expect(stdout).toMatch(/当天\[PER1\]\s*转账/);
+  expect(stdout).not.toMatch(/高|峰/);
+});

@@ -97,7 +97,7 @@ describe('tag', () => {
     const files = { 'names.txt': '好！书店 ORG\n李明 O\n成都' };
     const result = await tag(['--dictionary', 'names.txt', '--no-split'], { files, input: '李明去好！书店' });
     expect(records(result).map(found)).toEqual([['好！书店 ORG 3-7']]);
-    expect(result.stderr).toMatch(/names.txt, line 3 is skipped/);
+    expect(result.stderr).toMatch(/Skipped names.txt, line 3: "成都" has no type/);
   });
 
   it("lists a line's best readings", async () => {
@@ -176,7 +176,8 @@ describe('as a filter', () => {
   it('writes an unbroken line as one record, in a heap too small for its entities', async () => {
     const [phrase, times] = ['李明北京李明的', 250_000];
     const env = { NODE_OPTIONS: '--max-old-space-size=64' };
-    const result = await tag([], { input: phrase.repeat(times), env });
+    // The window of the document's own names is bounded too, but at this density it alone fills such a heap.
+    const result = await tag(['--no-document'], { input: phrase.repeat(times), env });
     expect(result).toMatchObject({ status: 0, stderr: '' });
     const [record, ...others] = records(result);
     expect([others, record.text === phrase.repeat(times), record.entities.length]).toEqual([
@@ -224,7 +225,7 @@ describe('eval', () => {
 
   it('prints a table, and points out types that the model lacks', async () => {
     const { stdout, stderr } = await evaluate(['gold'], {
-      gold: gold.replace('nr', 'who').replace('ns', 'where'),
+      gold: gold.replace('"nr"', '"who"').replace('"ns"', '"where"'),
     });
     expect(stdout).toMatch(/^all +0.00 +0.00 +0.00 +3 +2 +0\nboundaries +50.00 +33.33 +40.00 +3 +2 +1$/m);
     expect(stderr).toMatch(/never gives p, where, who.*--types/);

@@ -52,6 +52,14 @@ describe('CSV', () => {
     expect(cells(content, column)).rejects.toThrow(message),
   );
 
+  it('gives up on an unclosed quotation mark before the end of an endless file', async () => {
+    async function* bytes() {
+      yield Buffer.from('id,text\n1,"');
+      for (;;) yield Buffer.from('甲\n'.repeat(1000));
+    }
+    await expect(read({ name: 'a.csv', bytes: bytes() })).rejects.toThrow(/in row 2 is not closed/);
+  });
+
   it('names every row that it passes over', async () => {
     expect((await open('出差记录\n\n2031年\nid,text\n1,甲')).notices).toMatchObject({
       titles: 'a.csv: passed over rows 1, 3 above the header: "出差记录"',

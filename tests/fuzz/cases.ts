@@ -13,7 +13,7 @@ import { type Chooser, chooser, mutate } from './mutate.ts';
 type Files = { name: string; bytes: Uint8Array }[];
 
 /** The files at a path under tests/fixtures. */
-function filesAt(path: string, root = 'tests/fixtures'): Files {
+export function filesAt(path: string, root = 'tests/fixtures'): Files {
   const whole = join(root, path);
   if (statSync(whole).isFile()) return [{ name: basename(path), bytes: readFileSync(whole) }];
   return readdirSync(whole).flatMap((name) => filesAt(name, whole));
@@ -60,13 +60,13 @@ async function checkReader(files: Files, { oneOf, below }: Chooser) {
   }
 }
 
-async function checkDictionary([file]: Files) {
+export async function checkDictionary([file]: Files) {
   const { entries, problems, notices } = parseDictionary(await readListFile(file), file.name);
   [...problems, ...notices].forEach(checkCause);
   for (const { text, type } of entries) assert(text.trim() && type !== '', 'an empty entry');
 }
 
-async function checkImport(files: Files) {
+export async function checkImport(files: Files) {
   const session = new ImportSession();
   await session.add(
     files.map(({ name, bytes }) => ({ name, size: bytes.length, read: async () => new Uint8Array(bytes) })),

@@ -13,11 +13,16 @@ const DOCUMENT = /\.(md|markdown|docx?|wps|pdf|rtf|xlsx?|html?|srt|vtt)$/i;
 /** A run of Chinese that ends a clause, outside JSON. Lists of tokens and columns of tags have none. */
 const PROSE = /^(?!\s*[{["]).*\p{Script=Han}{2}[。，！？]/mu;
 
+/** A sentence's tags in a row, which belong with a file of text. */
+const TAG_ROW = /^((O|[BIMES]([-_]\S+)?) ){2}/m;
+
+const startOf = (file: File): Promise<string> => file.slice(0, 4096).text();
 const isProse = async (file: File): Promise<boolean> =>
-  DOCUMENT.test(file.name) || PROSE.test(await file.slice(0, 4096).text());
+  DOCUMENT.test(file.name) || PROSE.test(await startOf(file));
 
 async function isCheckpointPart(file: File): Promise<boolean> {
-  if (CHECKPOINT.test(file.name) || (TABLE.test(file.name) && !(await isProse(file)))) return true;
+  if (CHECKPOINT.test(file.name)) return true;
+  if (TABLE.test(file.name) && !(await isProse(file)) && !TAG_ROW.test(await startOf(file))) return true;
   const start = new Uint8Array(await file.slice(0, 24).arrayBuffer());
   return MAGIC.test(Array.from(start, (byte) => byte.toString(16).padStart(2, '0')).join(''));
 }

@@ -77,7 +77,8 @@ function fromParts(dtype: unknown, shape: unknown, fortran: boolean, data: unkno
 }
 
 function utf32Text(bytes: Uint8Array): string {
-  return Array.from(new Uint32Array(new Uint8Array(bytes).buffer), (code) => String.fromCodePoint(code)).join(
-    '',
-  );
+  const codes = new Uint32Array(new Uint8Array(bytes).buffer);
+  if (codes.some((code) => code > 0x10ffff))
+    throw damaged('an array of strings holds something that is not text');
+  return Array.from(codes, (code) => String.fromCodePoint(code)).join('');
 }

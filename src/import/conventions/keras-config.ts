@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { DENSE_ACTIVATIONS } from '../../model/model.ts';
 import { type Recorded, recordGates } from '../containers/contents.ts';
-import { importProblems, type Unsupported, unsupported } from '../problems.ts';
+import { damaged, importProblems, type Unsupported, unsupported } from '../problems.ts';
 import { refuseUnsupported } from './names.ts';
 
 const Layer = v.object({
@@ -18,7 +18,8 @@ export function readKerasConfig(model: unknown, kerasVersion = ''): Recorded {
   const recorded: Recorded = { activations };
 
   function visit(layer: unknown, backward = false): void {
-    const { class_name, config: given } = v.parse(Layer, layer);
+    if (!v.is(Layer, layer)) throw damaged('a layer in its configuration has no class or no settings');
+    const { class_name, config: given } = layer;
     const config: Record<string, unknown> = Array.isArray(given) ? { layers: given } : given;
     const kind = class_name.replace(/.*>/, '');
     const name = String(config.name ?? kind);

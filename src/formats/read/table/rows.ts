@@ -11,6 +11,9 @@ export interface CsvRow extends Row {
   ranges: [from: number, to: number][];
 }
 
+/** Past this, a quotation mark is surely unclosed, and the rest of the file need not be held to prove it. */
+const MAX_LINES_IN_CELL = 100_000;
+
 /** The hint that Excel reads from a file's first line, and does not show as a row. */
 export const SEPARATOR_HINT = /^"?sep=(.)"?$/i;
 
@@ -54,6 +57,7 @@ export function rowParser(
         }
         if (close < 0 && openQuote !== 'is text') {
           checkRecordLength(cell.length, { file, line: current.line });
+          if (number - current.line > MAX_LINES_IN_CELL) throw unclosed(current);
           quoted = {
             from: offset + from,
             lineWidths: new Set([unquotedWidth(line)]),
