@@ -177,3 +177,31 @@ it('refuses a PDF with a stream that unpacks past the limit', async () => {
   const bytes = Buffer.concat([head, deflateSync(Buffer.alloc(101e6, ' '), { level: 1 })]);
   await expect(read({ name: 'a.pdf', bytes })).rejects.toThrow(/passes the limit of 100 MB/);
 });
+
+it("joins the lines of a table's cell, but not its rows", () => {
+  const cells = [
+    ['王芳', 20, 100],
+    ['中国科学院', 60, 100],
+    ['成都生物所', 60, 114],
+    ['同意', 130, 100],
+    ['欧阳修', 20, 130],
+    ['李明', 20, 146],
+    ['云南大学', 60, 146],
+  ];
+  const lines = cells.map(([text, left, baseline]) => ({
+    text,
+    page: 1,
+    left,
+    right: left + 10 * text.length,
+    baseline,
+    size: 10,
+  }));
+  expect(paragraphsOf([{ width: 600, lines }]).map(({ text }) => text)).toEqual([
+    '王芳',
+    '中国科学院成都生物所',
+    '同意',
+    '欧阳修',
+    '李明',
+    '云南大学',
+  ]);
+});

@@ -28,6 +28,7 @@ const ENDS_SENTENCE = /[。！？：!?.:][”’」』）)]*$/;
 const NEIGHBOURS = 6;
 /** In characters. Anything narrower is a list or a table's cell. */
 const MIN_COLUMN_WIDTH = 8;
+const MAX_CELL_LINES = 4;
 
 /** Joins each line that was broken only for lack of room to the next, across columns and pages too. */
 export function paragraphsOf(pages: PrintedPage[]): { text: string; page: number }[] {
@@ -100,12 +101,38 @@ function columnOf(
   };
 }
 
+/** Whether `lines[index]` goes on within a table's cell, which shows in the cell beside it starting at another height. */
+function wrapsInCell(lines: PrintedLine[], index: number): boolean {
+  const { left, right, size, page } = lines[index]!;
+  function hasShorterBelow(i: number): boolean {
+    const [upper, lower] = [lines[i], lines[i + 1]];
+    if (upper?.page !== page || lower?.page !== page || Math.abs(i - index) > MAX_CELL_LINES) return false;
+    const step = lower.baseline - upper.baseline;
+    return (
+      step > size / 2 && step < 2 * size && lower.left > upper.left - size && lower.right < upper.right + size
+    );
+  }
+  if (!hasShorterBelow(index) || right - left < 2.5 * size || FIELD_LABEL.test(lines[index + 1]!.text))
+    return false;
+  let [first, last] = [index, index + 1];
+  while (hasShorterBelow(first - 1)) first--;
+  while (hasShorterBelow(last)) last++;
+  const stepsUp = (from?: PrintedLine, to?: PrintedLine) =>
+    from?.page === page &&
+    to?.page === page &&
+    to.left >= from.right &&
+    from.baseline - to.baseline > size / 4 &&
+    from.baseline - to.baseline < MAX_CELL_LINES * 1.5 * size;
+  return stepsUp(lines[first - 1], lines[first]) || stepsUp(lines[last], lines[last + 1]);
+}
+
 /** Whether `lines[index]` goes on in the next line. */
 function wraps(lines: PrintedLine[], index: number, pageWidth: number): boolean {
   const [line, next] = [lines[index]!, lines[index + 1]!];
   const { size } = line;
-  if (!hasSameSize(line, next) || line.hasColumns || next.hasColumns || LIST_MARK.test(next.text))
-    return false;
+  if (!hasSameSize(line, next) || next.hasColumns || LIST_MARK.test(next.text)) return false;
+  if (!ENDS_SENTENCE.test(line.text) && wrapsInCell(lines, index)) return true;
+  if (line.hasColumns) return false;
 
   const column = columnOf(lines, index);
   // A Latin word or a number moves down whole, and punctuation takes a character along.

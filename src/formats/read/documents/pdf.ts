@@ -114,7 +114,9 @@ async function linesOf(page: PdfPage, onText: (text: string) => void): Promise<P
       const text = str.replaceAll('\0', '\ufffd'); // a glyph that the font gives no character for
       if (text.trim()) {
         const [left, baseline] = viewport.convertToViewportPoint(transform[4], transform[5]);
-        if (runs[0] && Math.abs(baseline - runs[0].baseline) > Math.max(height, runs[0].size)) endLine();
+        const { size = height, baseline: before = baseline } = runs[0] ?? {};
+        // A superscript stays in its line. Text of the same size that is half a line off is another cell's.
+        if (Math.abs(baseline - before) > (height === size ? 0.4 * size : Math.max(height, size))) endLine();
         runs.push({ text, page: page.pageNumber, left, right: left + width, baseline, size: height });
         onText(text);
       }
