@@ -92,6 +92,13 @@ class Augmenter:
             at -= 1
         return example
 
+    def with_latin_people(self, example: Example, names: list[str], rng: random.Random) -> Example:
+        for start, end, kind in reversed(example.names):
+            if kind == "PER" and end - start > 1:
+                name = "".join(rng.choices(names, k=rng.choice([1, 2, 2, 2])))
+                example = _splice(example, start, end, name, kind)
+        return example
+
     def short_line(self, rng: random.Random) -> Example:
         """A spreadsheet's cell or a roster's line: a name or an ordinary word, with little or no context."""
         kind = rng.choices(["PER", "LOC", "ORG", None], [8, 2, 2, 9])[0]

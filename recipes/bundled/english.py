@@ -21,6 +21,19 @@ def latin_names() -> list[list[str]]:
     return [match[1].split() for _, _, gloss in read_cedict() if (match := pattern.match(gloss))]
 
 
+def name_list() -> list[Entry]:
+    """Given names and surnames, and those that the dictionary calls only a name."""
+    glosses = "/".join(gloss for _, _, gloss in read_cedict())
+    people = latin_names()
+    classes = {
+        "given": [parts[0] for parts in people],
+        "surname": [parts[-1] for parts in people] + re.findall(r"surname ([A-Z][a-z]+)\b", glosses),
+        "name": re.findall(r"\b([A-Z][a-z]+)(?=(?:(?:,| or) [A-Z][a-z]+)* \([\w ]*name\))", glosses),
+    }
+    entries = {(name, f"latin {kind} {len(name) > 3}") for kind, names in classes.items() for name in names}
+    return sorted(entries)
+
+
 def word_list() -> list[Entry]:
     """Common words, small and capitalised, in classes by length: a short match is often chance."""
     counts = Counter(word for _, _, gloss in read_cedict() for word in re.findall(r"\b[a-z]+\b(?!\d)", gloss))

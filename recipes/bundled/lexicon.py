@@ -38,7 +38,7 @@ JIEBA_CLASSES = {
     "j",
 }
 CLASSES_BY_TYPE = {
-    "PER": "jieba nr|cedict (person|name part)|thuocl PER",
+    "PER": "jieba nr|cedict (person|name part)|thuocl PER|latin ",
     "LOC": "jieba ns|cedict place|division|short |thuocl LOC|harvested LOC",
     "ORG": "jieba nt|cedict organisation|harvested ORG|listed company",
 }

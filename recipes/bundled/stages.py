@@ -1,9 +1,10 @@
 """The stages of training: what each starts from, what it reads, and for how long.
 
-base → everyday → self-taught → polish, whose last three are averaged, gives ner, and base → words gives words.
+base → everyday → self-taught → polish → the mean of those three → latin gives ner, and base → words gives words.
 """
 
 import random
+import re
 from dataclasses import replace
 
 import torch
@@ -27,6 +28,7 @@ SCHEDULES = {
     "everyday": Schedule(epochs=8, rate=3e-3),
     "self-taught": Schedule(epochs=14, rate=2.5e-3),
     "polish": Schedule(epochs=3, rate=1.2e-3),
+    "latin": Schedule(epochs=2, rate=2e-2, decay=0),
     WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
 }
 
@@ -53,6 +55,8 @@ OUTSIDE_BIAS = 0.15  # added to the emission of O, where it balances precision a
 POLISH_SWAPPING = 0.4  # of the usual share, outside stories
 REFERENCE_SHARE = 0.25  # of Wikipedia and the headlines, in each epoch of the second half of base
 SHORT_LINES = 6000  # an epoch
+LATIN_SENTENCES = 2500  # an epoch
+CAPITALISED = re.compile("[A-Z][a-z]")
 SELF_LABELLED_CHARACTERS = {  # an epoch
     "news": 280_000,
     "finance": 220_000,
@@ -150,6 +154,28 @@ def _train_polish(recipe: Recipe, schedule: Schedule) -> None:
     recipe.train("polish", schedule, examples_for)
 
 
+def _train_latin(recipe: Recipe, schedule: Schedule) -> None:
+    """Lists names in Latin script, and learns only their groups, so that other text reads as before."""
+    saved, old_rows, listed = _snapshot(recipe), recipe.featurise.word_rows, english.name_list()
+    recipe.lexicon += listed
+    recipe.start(saved.tables.with_words(listed), saved)
+    recipe.network.requires_grad_(False)
+    rows = recipe.network.word_list.weight.requires_grad_()  # [rows, width]
+    is_new = torch.arange(len(rows))[:, None] >= old_rows
+    rows.register_hook(lambda gradient: gradient * is_new)
+    names = [name for name, _ in listed]
+
+    def examples_for(_: int, rng: random.Random) -> list[Example]:
+        varied = _varied(recipe, recipe.read(EVERYDAY_READINGS, rng), rng)
+        people = [e for e in varied if any(span.type == "PER" for span in e.names)]
+        swapped = [
+            recipe.augment.with_latin_people(e, names, rng) for e in rng.sample(people, LATIN_SENTENCES)
+        ]
+        return swapped + [e for e in varied if CAPITALISED.search(e.text)]
+
+    recipe.train("latin", schedule, examples_for)
+
+
 def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
     stages = {"everyday": _train_everyday, "self-taught": _train_self_taught, "polish": _train_polish}
     results = []
@@ -159,3 +185,4 @@ def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
     mean = average(results)
     mean.weights["dense.0.bias"][mean.tags.index("O")] += OUTSIDE_BIAS
     recipe.start(mean.tables, mean)
+    _train_latin(recipe, schedules["latin"])

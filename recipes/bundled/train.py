@@ -17,7 +17,6 @@ from .network import Network
 from .predict import BATCH_CHARACTERS, equal_length_batches
 
 WARM_UP_EPOCHS = 0.1
-WEIGHT_DECAY = 0.05
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Schedule:
     epochs: int
     rate: float  # at its peak, from which it falls to 0
     word_weight: float = 0  # of the loss on words and parts of speech
+    decay: float = 0.05
 
 
 def _loss(network: Network, states: Tensor, batch: list[Example], word_weight: float) -> Tensor:
@@ -54,11 +54,11 @@ def train(
     schedule: Schedule,
     seed: int,
 ) -> None:
-    epochs, rate, word_weight = astuple(schedule)
+    epochs, rate, word_weight, decay = astuple(schedule)
     sparse = [network.characters.free, network.bigrams.free]
     dense = [p for p in network.parameters() if all(p is not table for table in sparse)]
     optimisers = [
-        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True),
+        torch.optim.AdamW(dense, betas=(0.9, 0.98), weight_decay=decay, fused=True),
         torch.optim.SparseAdam(sparse, betas=(0.5, 0.98), eps=1e-6),
     ]
     parts, done = [network, *optimisers], 0
