@@ -1,6 +1,7 @@
 """The stages of training: what each starts from, what it reads, and for how long.
 
-base → everyday → self-taught → polish → the mean of those three → latin gives ner, and base → words gives words.
+ner: base → everyday → self-taught → polish → the mean of those three → latin.
+words: base → words.
 """
 
 import random
@@ -146,7 +147,7 @@ def _train_self_taught(recipe: Recipe, schedule: Schedule) -> None:
 
 
 def _train_polish(recipe: Recipe, schedule: Schedule) -> None:
-    """Swapped names and its own labels make the model too eager, so it ends on text that is nearer to life."""
+    """Swapped names and its own labels make the model too eager, so this reads text nearer to life."""
 
     def examples_for(_: int, rng: random.Random) -> list[Example]:
         return _varied(recipe, recipe.read(POLISH_READINGS, rng), rng, POLISH_SWAPPING)
