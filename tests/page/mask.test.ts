@@ -9,7 +9,7 @@ import { button, drop, expectText, openWithKnownModels, selectWords, textBox } f
 import { openPanel } from '../support/panels.ts';
 import { unzipSync } from 'fflate';
 
-/** Finds the fixtures' names, takes 大理 for a place, and gives 杰 a chance in 150 of being a person. */
+/** Finds the fixtures' names, takes 大理 for a place, and gives 杰 a chance in 500 of being a person. */
 function model() {
   const tags = (type: string, ...names: string[]) =>
     names.flatMap((name) => [...name].map((character, i) => [character, `${i ? 'I' : 'B'}-${type}`]));
@@ -20,7 +20,7 @@ function model() {
   ];
   const lookup = lookupModel(Object.fromEntries(favoured));
   const { data, cols } = lookup.inputs[0]!.embedding;
-  data.set([1, 0.176], cols);
+  data.set([1, 0.139], cols);
   const { weight } = lookup.dense[0]!;
   weight.data.set(weight.data.map((value) => 2 * value));
   return Buffer.from(writeModel(lookup));
