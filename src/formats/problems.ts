@@ -173,6 +173,8 @@ export const FILE_WORDINGS = {
     `the spans fit their text only as ${OFFSET_NAMES[convention]}, and are read so`,
   unsureOffsets: ({ asCodePoints, asUtf16 }: { asCodePoints: string; asUtf16: string }) =>
     `a span is read as ${quote(asCodePoints)}, counting code points. If the file counts UTF-16 units, it is ${quote(asUtf16)}`,
+  unsureEnds: ({ asExclusive, asInclusive }: { asExclusive: string; asInclusive: string }) =>
+    `many spans are one character long, such as ${quote(asExclusive)}. If the file's ends are inclusive, that one is ${quote(asInclusive)}`,
   locatedNames: () => 'names without offsets are labelled wherever they occur in their text',
   unlabelledTasks: ({ count }: Count) =>
     `left out ${counted(count, 'task')} that nobody labelled, the first of them here`,

@@ -131,6 +131,20 @@ describe('the same labels', () => {
         原文: text,
         entities: spans.map((s) => ({ ...s, text: [...text].slice(s.start, s.end).join('') })),
       })),
+      'tuples with an id': lines(({ text, spans }) => ({
+        text,
+        labels: spans.map(({ start, end, type }, i) => [
+          `T${i}`,
+          type,
+          start,
+          end,
+          [...text].slice(start, end).join(''),
+        ]),
+      })),
+      "CoNLL-U's last column": columns(
+        BIO,
+        (token, tag, i) => `${i + 1}\t${token}\t_\tNOUN\t_\t_\t0\t_\t_\tSpaceAfter=No|NER=${tag}`,
+      ),
       'commas between columns': columns(BIO, (token, tag) => `${token},${tag}`),
       'a last column that only parts words': columns(
         BIO,
@@ -235,6 +249,8 @@ it.each([
   ['我 明 天 去 杭 州'],
   ['https://example.org/a', 'https://example.org/b'],
   ['北京 0', '上海 0'],
+  ['王芳 B', '李明 E', '张伟 S'],
+  ['王 芳 到 了|||B-PER I-PER O O'],
   ['王芳 A', '李明 B', '张伟 O', '刘洋 O'],
   ['120km/h 80km/h'],
   ['王芳/CEO 李明/CTO'],
@@ -268,6 +284,10 @@ it.each([
   ['<PER>王芳</PER>在<ORG><LOC>云南</LOC>大学</ORG>', /lies inside another/],
   ['今天天气不错 我们去杭州玩\n你吃饭了吗 还没有呢', /no labels/],
   ['王芳 昆明\n李明 杭州\n张伟 北京', /no labels/],
+  ['体育\t王芳 到 了 昆明\n财经\t李明 去 杭州 玩 了', /no labels/],
+  ['__label__a 王芳 到 了 昆明\n__label__b 李明 去 杭州 玩 了', /no labels/],
+  ['王芳/ 到/ 了/ 昆明\n李明/ 去/ 杭州/ 玩/ 了', /no labels/],
+  ['[["王","芳"],["B-PER","I-PER"]]', /expected a JSON object/],
   ['赵敏住在成都。', /gold.txt: there are no labels/],
 ])('names the cause and the line in %j', (content, message) =>
   expect(read(content)).rejects.toThrow(message),
@@ -390,4 +410,11 @@ it('pairs each file of tags with the text that is named like it', async () => {
   };
   const sources = Object.entries(files).map(([name, content]) => sourceOf(name, content));
   expect(namesOf(await readLabelled(sources))).toEqual(['京 LOC', '王 PER']);
+});
+
+it('names both readings of ends that look inclusive', async () => {
+  const source = sourceOf('a.jsonl', '{"text":"王芳到了昆明","spans":[[0,1,"PER"],[4,5,"LOC"]]}');
+  expect((await open(source)).notices.unsureEnds).toMatch(/such as "王".*inclusive, that one is "王芳"/);
+  const { passages, notices } = await open(source, { offsets: 'inclusive' });
+  expect([namesOf(passages), notices]).toEqual([['王芳 PER', '昆明 LOC'], {}]);
 });

@@ -85,9 +85,7 @@ function FileNotes({ id, opened }: { id: string; opened: OpenedFile }): ReactNod
       {notices.map((notice) => (
         <Fragment key={notice.code}>
           <Note
-            tone={
-              /^(unsureOffsets|mergedLines|xfaForm|unknownGlyphs)$/.test(codeOf(notice)) ? 'warning' : 'plain'
-            }
+            tone={/^(unsure.*|mergedLines|xfaForm|unknownGlyphs)$/.test(codeOf(notice)) ? 'warning' : 'plain'}
           >
             {withoutName(notice) + t.fullStop}
           </Note>

@@ -13,6 +13,8 @@ interface Values {
 
   asCodePoints?: string;
   asUtf16?: string;
+  asExclusive?: string;
+  asInclusive?: string;
 }
 
 export const codeOf = (problem: Problem): string => problem.code.replace('formats.', '');
@@ -25,7 +27,16 @@ const FAULTY_LABELS = /^(unknownKeys|numberedTags|span.*|nameNotInText|sentenceT
 /** The other ways to read a file that take back a notice, or get past an error. Columns are chosen apart. */
 export function choicesFor(problem: Problem): Choice[] {
   const t = useMessages.current().choices;
-  const { sheets = [], keys = [], column, others = [], asCodePoints, asUtf16 } = problem.values as Values;
+  const {
+    sheets = [],
+    keys = [],
+    column,
+    others = [],
+    asCodePoints,
+    asUtf16,
+    asExclusive,
+    asInclusive,
+  } = problem.values as Values;
   const choice = (label: string, options: ReadOptions): Choice => ({ label, options });
   switch (codeOf(problem)) {
     case 'readAs':
@@ -57,6 +68,11 @@ export function choicesFor(problem: Problem): Choice[] {
         { ...choice(t.codePoints, { offsets: 'code-points' }), preview: asCodePoints },
         { ...choice(t.utf16, { offsets: 'utf-16' }), preview: asUtf16 },
       ];
+    case 'unsureEnds':
+      return [
+        { ...choice(t.exclusive, { offsets: 'code-points' }), preview: asExclusive },
+        { ...choice(t.inclusive, { offsets: 'inclusive' }), preview: asInclusive },
+      ];
     default:
       return [];
   }
@@ -82,5 +98,5 @@ export function columnsIn(problem: Problem): Columns | undefined {
 
 /** Whether the reader took one of several plausible readings, so that the user should be asked at once. */
 export function isDoubt(notice: Problem): boolean {
-  return /^(unsureOffsets|readLabelColumn|severalLabelKeys|readSheet|mergedLines)$/.test(codeOf(notice));
+  return /^(unsure.*|readLabelColumn|severalLabelKeys|readSheet|mergedLines)$/.test(codeOf(notice));
 }

@@ -126,6 +126,8 @@ export default {
   offsets: ({ convention }) => `片段只有按${OFFSETS[convention]}计数才与文本相符，已按此读取`,
   unsureOffsets: ({ asCodePoints, asUtf16 }) =>
     `按码点计数，有一个片段是 ${quote(asCodePoints)}；如果文件按 UTF-16 单元计数，则是 ${quote(asUtf16)}`,
+  unsureEnds: ({ asExclusive, asInclusive }) =>
+    `很多片段只有一个字，例如 ${quote(asExclusive)}；如果文件中的片段包含终点，它就是 ${quote(asInclusive)}`,
   locatedNames: () => '没有位置的名称，已在文本中每一处出现的地方标注',
   unlabelledTasks: ({ count }) => `已略去 ${count} 个无人标注的任务，第一个在这里`,
   predictions: () => '文件中没有人工标注，已将模型的预测作为标注',

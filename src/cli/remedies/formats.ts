@@ -28,5 +28,6 @@ export default {
   noHeader: header,
   titles: header,
   unsureOffsets: () => 'Say which with --offsets utf-16 or --offsets code-points',
+  unsureEnds: () => 'Say which with --offsets inclusive or --offsets code-points',
   spanOutside: () => 'If the file counts another way, say so with --offsets',
 } satisfies Wordings;

@@ -11,7 +11,11 @@ const WORD_AND_PLACE = /^(\D)\d+$/u; // Weibo's corpus numbers each character wi
 
 /** Only ASCII spaces and tabs part columns, since any other space may be a token. */
 export function fieldsOf(line: string): string[] {
-  return line.match(/[^ \t]+/g) ?? [];
+  const fields: string[] = line.match(/[^ \t]+/g) ?? [];
+  // CoNLL-U keeps a name's tag among the features in its last column.
+  return fields.length === 10
+    ? fields.with(9, /(?:^|\|)NER?=([^|]+)/.exec(fields[9]!)?.[1] ?? fields[9]!)
+    : fields;
 }
 
 export interface ConllLayout {
@@ -36,7 +40,8 @@ export function conllLayout(sample: string[], labelColumn?: string): ConllLayout
     .filter((line) => !/^(#|-DOCSTART-)/.test(line) && !SENTENCE_MARK.test(line.trim()))
     .map(fieldsOf);
   const width = all.map((row) => row.length).sort((a, b) => a - b)[all.length >> 1] ?? 0;
-  if (width < 2 || width > 30 || !mostly(all, (row) => row.length === width)) return undefined;
+  if (width < 2 || width > (all.length > 1 ? 30 : 4) || !mostly(all, (row) => row.length === width))
+    return undefined;
 
   const rows = all.filter((row) => row.length === width);
   const columns = rows[0]!.map((_, index) => rows.map((row) => row[index]!));
@@ -57,6 +62,13 @@ export function conllLayout(sample: string[], labelColumn?: string): ConllLayout
   );
   const [tags, tokens] = [columns[tagColumn]!, columns[tokenColumn]];
   if (!tokens || (!hasScheme && !mostly(tags, (tag) => PLAIN_TAG.test(tag) || isSchemeTag(tag))))
+    return undefined;
+
+  // B, E and S part characters into words. Beside whole words they are grades or sizes.
+  if (
+    tags.every((tag) => /^[BMES]$/.test(tag)) &&
+    mostly(tokens, (token) => /^\p{Script=Han}{2}/u.test(token))
+  )
     return undefined;
 
   const isKnown =

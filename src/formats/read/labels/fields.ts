@@ -8,7 +8,7 @@ const TEXT_KEYS = [
   /^text$/i,
   /^((original|raw|input|source|full)_?text|content|sentence|sent|文本|内容|正文|句子)$/i,
 ];
-const TOKENS_KEY = /^(tokens?|words|chars|characters|text|sentence|content)$/i;
+const TOKENS_KEY = /^(tokens?|tokenized_text|words|chars|characters|text|sentence|content)$/i;
 const TOKEN_KEY = /^(token|word|char|orth|form|text)$/i;
 const TAGS_KEY = /^((ner|bio|entity|gold)_?)?(tags?|labels?)$|^(ner|bio)$/i;
 const MAX_DEPTH = 4;

@@ -1,5 +1,5 @@
 import type { Label } from '../../../document/passage.ts';
-import type { Place } from '../../../errors.ts';
+import type { Place, Problem } from '../../../errors.ts';
 import { codePointLength, codePointSlicer } from '../../../text/offsets.ts';
 import { type OffsetConvention, problems } from '../../problems.ts';
 import type { ReadContext } from '../options.ts';
@@ -126,6 +126,41 @@ export function createSpanPlacer({
       type,
       ...(source && { source }),
     }));
+  };
+}
+
+/**
+ * Watches spans that do not quote their text for signs that their ends are inclusive: none reaches its text's end,
+ * and far more are one character long than names are.
+ */
+export function createEndChecker({ options, notify }: ReadContext): {
+  add(labels: Label[], text: string, place: Place): void;
+  check(): void;
+} {
+  let [count, singles, isExclusive] = [0, 0, options.offsets !== undefined];
+  let example: Problem | undefined;
+  return {
+    add(labels, text, place) {
+      if (isExclusive) return;
+      const characters = [...text];
+      for (const { start, end } of labels) {
+        count++;
+        isExclusive ||= end === characters.length;
+        if (end - start > 1) continue;
+        singles++;
+        const [asExclusive, asInclusive] = [end, end + 1].map((past) =>
+          characters.slice(start, past).join(''),
+        );
+        example ??= problems.notice(
+          'unsureEnds',
+          { asExclusive: asExclusive!, asInclusive: asInclusive! },
+          place,
+        );
+      }
+    },
+    check() {
+      if (!isExclusive && singles > 1 && singles > count / 4) notify(example!);
+    },
   };
 }
 

@@ -14,7 +14,7 @@ import {
   labellingOf,
   withTokenLists,
 } from './fields.ts';
-import { createSpanPlacer } from './offsets.ts';
+import { createEndChecker, createSpanPlacer } from './offsets.ts';
 import { type Fields, findSpans, isFields, LABELS_KEY, offsetsOf } from './shapes.ts';
 import {
   createTagReader,
@@ -50,6 +50,7 @@ function alignTokens(tokens: string[], text: string): TokenisedText | undefined 
 export function recordReader(context: ReadContext): RecordReader {
   const { file, options, notify } = context;
   const [placeSpans, readTags] = [createSpanPlacer(context), createTagReader()];
+  const ends = createEndChecker(context);
   const isRequired = options.labels === 'required';
   /** UIE gives a text once for each type, anywhere in the file, so these wait for its end. */
   const prompted = new Map<string, Passage>();
@@ -68,7 +69,8 @@ export function recordReader(context: ReadContext): RecordReader {
     if (typeof record === 'string') return push({ text: record }, origin);
     const fields = isFields(record) ? withTokenLists(record) : Array.isArray(record) && fieldsOfList(record);
     if (!fields) {
-      if (isStrings(record)) return record.flatMap((text) => push(text, origin));
+      if (isStrings(record) && !record.some((item) => /^[BI]-\S+$/.test(item)))
+        return record.flatMap((text) => push(text, origin));
       throw problems.error('expectedRecord', { found: JSON.stringify(record) }, origin);
     }
     const wanted = options.columns?.[0];
@@ -166,7 +168,10 @@ export function recordReader(context: ReadContext): RecordReader {
       return isRequired || hasLabels ? passage([]) : { text, lineEnd: '\n', origin, standalone: true };
     }
     const tokenPlaces = tokenised?.text === text ? tokenised : { text };
-    return withReview(passage(placeSpans(spans, tokenPlaces, origin, found.text === undefined)), fields);
+    const labels = placeSpans(spans, tokenPlaces, origin, found.text === undefined);
+    if (found.text !== undefined && spans.every(({ name }) => name === undefined))
+      ends.add(labels, text, origin);
+    return withReview(passage(labels), fields);
   }
 
   return {
@@ -180,6 +185,7 @@ export function recordReader(context: ReadContext): RecordReader {
         throw problems.error('noLabels', {}, { file });
       for (const [code, { line, count }] of tallies)
         if (hasLabels || code !== 'withoutLabels') notify(problems.notice(code, { count }, { file, line }));
+      ends.check();
       return [...prompted.values()];
     },
   };

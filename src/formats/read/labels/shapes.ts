@@ -107,7 +107,8 @@ function spansOfObject(fields: Fields, around: Surroundings): FoundSpan[] | unde
 
 /** A list such as `[0, 2, "PER"]`, `["王芳", "PER", [0, 2]]` or, in a list of them, `["王芳", "PER"]`. */
 function spanOfTuple(tuple: unknown[], around: Surroundings, isListed: boolean): FoundSpan | undefined {
-  const items = tuple.flatMap((item) => rangeIn(item) ?? [item]);
+  const hasId = tuple.length === 5 && typeof tuple[0] === 'string' && /^T\d+$/.test(tuple[0]); // as brat numbers its spans
+  const items = tuple.slice(Number(hasId)).flatMap((item) => rangeIn(item) ?? [item]);
   if (items.length > 5 || items.some((item) => item instanceof Object)) return undefined;
   const integers = items.filter(Number.isInteger);
   const offsets = integers.length >= 2 ? integers : items.filter((item) => offsetIn(item) !== undefined);

@@ -22,6 +22,9 @@ const UNDERSCORED_WORD = /^()(.+)_([a-z]{1,8})$/i;
 /** People's Daily starts each paragraph with its date, page, article and number. */
 const ARTICLE_ID = /^\d{8}-\d\d-\d{3}-\d{3}(\/m)?$/;
 const SURNAME = /^(.|欧阳|司马|司徒|诸葛|上官|东方|皇甫|尉迟|公孙|慕容|令狐|夏侯|端木)$/u;
+/** A text with its class, behind a tab or as fastText has it. */
+const CLASSIFIED_LINE =
+  /\t[\w.-]+$|^[\w.-]+\t|^[^\t ]+\t[^\t ]* [^\t]*$|^[^\t ]* [^\t]*\t[^\t ]+$|^__label__/;
 const CHINESE = /[\p{Script=Han}\u3001-\u303f\uff01-\uff5e“”]/u;
 
 const matchTagged = (field: string) => TAGGED_WORD.exec(field) ?? UNDERSCORED_WORD.exec(field) ?? [];
@@ -54,7 +57,8 @@ export function looksSegmented(sample: string[]): boolean {
     meanLength > 1.05 &&
     meanLength < 2.6 &&
     !isTable &&
-    !mostly(sample, (line) => /\t[\w.-]+\s*$|^[\w.-]+\t/.test(line))
+    !mostly(sample, (line) => CLASSIFIED_LINE.test(line.trim())) &&
+    !mostly(words, (word) => word.endsWith('/'))
   );
 }
 
