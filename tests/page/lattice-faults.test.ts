@@ -55,6 +55,9 @@ describe('with 江 pinned as B-PER', () => {
     expect(await term(note, 'unpinnedProbability')).toBeCloseTo(pinned.paths[0].probability, 2);
     await cell(page, 5, 'I-PER').hover();
     expect(await card(page).locator('[data-winner]').textContent()).toMatch('probability given the pin');
+    await explore(page, 'Explanation');
+    expect(await page.locator('[data-answer]').textContent()).toMatch('with nothing pinned');
+    await explore(page, 'Explanation');
   });
 
   it.each(['Viterbi', 'Forward'])('agrees with the −∞ of 江 I-LOC in its %s card', async (view) => {

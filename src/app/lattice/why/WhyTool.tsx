@@ -66,6 +66,7 @@ export function WhyTool({
       <Answer
         lattice={decoded.lattice}
         types={types}
+        hasPins={pins.length > 0}
         onAsk={(type) => change({ asked: { subject: source.subject, question: { ...options.why, type } } })}
       />
     </div>
@@ -89,10 +90,11 @@ interface AnswerProps {
   /** With `why`, and without pins. */
   lattice: Lattice;
   types: (string | null)[];
+  hasPins: boolean;
   onAsk(type: Question['type']): void;
 }
 
-function Answer({ lattice, types, onAsk }: AnswerProps): ReactNode {
+function Answer({ lattice, types, hasPins, onAsk }: AnswerProps): ReactNode {
   const words = useWhyWording();
   const why = lattice.why!;
   const { start, end, text, names } = why.asked;
@@ -109,6 +111,7 @@ function Answer({ lattice, types, onAsk }: AnswerProps): ReactNode {
             {sentence === reason ? <strong>{sentence}</strong> : sentence}
           </Fragment>
         ))}
+        {hasPins && <small> {words.withoutPins}</small>}
       </p>
       <OtherReadings types={types.filter((other) => other !== type)} isShown={isShown} onAsk={onAsk} />
       {why.inputs.length > 0 && <Effects tokens={lattice.tokens} why={why} />}
@@ -121,7 +124,7 @@ function OtherReadings({
   types,
   isShown,
   onAsk,
-}: Omit<AnswerProps, 'lattice'> & { isShown(type: Question['type']): boolean }): ReactNode {
+}: Pick<AnswerProps, 'types' | 'onAsk'> & { isShown(type: Question['type']): boolean }): ReactNode {
   const words = useWhyWording();
   if (types.length > MOST_BUTTONS) {
     return (

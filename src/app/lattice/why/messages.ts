@@ -37,6 +37,7 @@ const PLACES = {
 const en = {
   prompt: 'Select any part of the sentence to ask why it is tagged as it is.',
   loading: 'Working out why',
+  withoutPins: 'These figures are with nothing pinned.',
   title(text: string, type: Type, isShown: boolean): string {
     if (type === null) return isShown ? `Why is ${text} not a name?` : `Why not leave ${text} untagged?`;
     return `Why is ${text} ${isShown ? '' : 'not '}${aType(type)}?`;
@@ -107,6 +108,7 @@ const en = {
 const zh: typeof en = {
   prompt: '选中句子的任意部分，就能问它为什么这样标注。',
   loading: '正在分析原因',
+  withoutPins: '这些是不固定任何标签时的数字。',
   title(text, type, isShown) {
     if (type === null) return isShown ? `“${text}”为什么不是专名？` : `“${text}”为什么不能不标？`;
     return `“${text}”为什么${isShown ? '' : '不'}是${zhType(type)}？`;
