@@ -6,8 +6,8 @@ import type { Locator } from 'playwright-core';
 import sirv from 'sirv';
 import { launchChromium } from './chromium.ts';
 
-/** "Last week" hides the surname in "Is that enough for Captain Zhou?" */
-const MISSED = { text: '这点证据够不够得上周队长的要求？', focus: '9-10', asked: 'PER' };
+/** "Last week" hides the surname in "We have nearly caught up with Master Zhou." */
+const MISSED = { text: '我们快追上周师傅了。', focus: '5-6', asked: 'PER' };
 const PLAIN = '白居易在杭州做官。';
 
 const server = createServer(sirv('dist/page')).listen(0, '127.0.0.1');

@@ -163,7 +163,7 @@ const zh: typeof en = {
   kinds: { token: '字', bigram: '字对', word: '词表词' },
   listedAs: (types) => `（${types.map(zhType).join('、')}）`,
   unknownMark: '模型不认识',
-  method: '遮住一项输入对对数几率的影响：+ 表示该项支持，− 表示反对。',
+  method: '遮住一项输入的效果（对数几率）：+ 支持，− 反对。',
   gap: (leads, total, emissions, transitions) =>
     `它的路径比对手${leads ? '高' : '低'} ${total} 分：发射分 ${emissions}，转移分 ${transitions}。`,
   gapTerms: '发射分评价一个字取某个标签，转移分评价一个标签接另一个。',
