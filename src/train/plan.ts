@@ -88,6 +88,7 @@ export async function planRun(request: RunRequest): Promise<Run> {
       base: base?.name,
       newTypes,
       droppedTypes: oldTypes!.filter((type) => !types!.includes(type)),
+      replacedTypes: lookalikes.map(({ oldType }) => oldType).filter((type) => !types!.includes(type)),
       lookalikes: lookalikes.filter(({ oldType }) => types!.includes(oldType)),
       newTokens: model.vocabulary.size - (request.base?.vocabulary.size ?? 0),
       leftOut: {

@@ -27,6 +27,8 @@ export interface Plan {
   base?: string;
   newTypes: string[];
   droppedTypes: string[];
+  /** The dropped types that a new one looks like, and so takes over. */
+  replacedTypes?: string[];
   lookalikes: Lookalike[];
   newTokens: number;
   /** What one tag a token cannot spell: spans that overlap others, and sentences that need a forbidden step. */

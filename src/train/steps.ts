@@ -94,7 +94,7 @@ function heldBatches(
   baseNetwork: Network,
 ): Batches {
   const withOtherText = otherTextOf(run, labeller, examples);
-  const oldAnswers = new OldAnswers(baseNetwork, run.base!, run.model);
+  const oldAnswers = new OldAnswers(baseNetwork, run.base!, run.model, run.plan);
   return async (chosen, random) => {
     const all = withOtherText(chosen, random);
     const { batch, bias } = labeller.batchOf(all);

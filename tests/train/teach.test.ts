@@ -161,6 +161,16 @@ describe('a model without tables', () => {
     expect(await namesIn(model, SENTENCES)).toEqual([['青霉素/DRUG'], []]);
   });
 
+  it('lets a new type take over the names of a dropped one that it looks like', async () => {
+    const people = toyCorpus(20).map(({ text, spans }) => ({
+      text,
+      spans: spans.filter(({ type }) => type === 'PER').map((span) => ({ ...span, type: 'NAME' })),
+    }));
+    const renaming = { ...request, train: [...people, ...unlabelled], onlyMyTypes: true };
+    const { trained } = await trainModel(renaming, { backend: 'wasm' });
+    expect(await namesIn(readModel(trained.file), ['王芳明天去杭州。'])).toEqual([['王芳/NAME']]);
+  });
+
   it('resumes from a checkpoint to the same bytes, hold included', async () => {
     const pause = new AbortController();
     let checkpoint;

@@ -4,6 +4,7 @@ import { constrain } from '../../crf/bias.ts';
 import { parseScheme, type Scheme, tagWithRole } from '../../crf/scheme.ts';
 import type { EncodedBatch } from '../../model/encoder.ts';
 import type { Model } from '../../model/model.ts';
+import type { Plan } from '../run.ts';
 import type { HeldExample } from './other-text.ts';
 
 /** What the starting model says of a batch, given the user's labels, as targets for the model being trained. */
@@ -18,6 +19,7 @@ export class OldAnswers {
     private readonly network: Network,
     base: Model,
     model: Model,
+    private readonly plan: Pick<Plan, 'droppedTypes' | 'replacedTypes'>,
   ) {
     this.oldScheme = parseScheme(base.tags);
     this.scheme = parseScheme(model.tags);
@@ -42,11 +44,23 @@ export class OldAnswers {
       isOpen.forEach((open, token) => {
         if (open) return;
         const at = batch.firstTokens[sentence]! + token;
-        const row = this.inOwnTags(marginals.subarray(at * oldTags, (at + 1) * oldTags), isHeld);
+        const old = marginals.subarray(at * oldTags, (at + 1) * oldTags);
+        if (this.favours(old, this.plan.replacedTypes)) return;
+        // With its rival gone, an open type would take the names of a dropped one.
+        const row = this.inOwnTags(
+          old,
+          this.favours(old, this.plan.droppedTypes) ? isHeld.map(() => true) : isHeld,
+        );
         if (row) targets.set(row, at * tags);
       });
     });
     return targets;
+  }
+
+  /** Whether one position's marginals [old tags] are mostly on `types`. */
+  private favours(oldMarginals: ArrayLike<number>, types: readonly string[] = []): boolean {
+    const shares = this.oldScheme.types.map((type, tag) => (types.includes(type) ? oldMarginals[tag]! : 0));
+    return shares.reduce((sum, share) => sum + share) > 0.5;
   }
 
   /** To the starting model, a name of a new type is no name. */
