@@ -79,10 +79,10 @@ test('goes from raw text and two seed words to a small model that finds the new 
   const tagger = await createTagger({ model, backend: 'wasm' });
   const found = async (text: string) =>
     (await tagger.tag(text)).entities.map(({ text, type }) => `${text} ${type}`);
-  expect(await found('张伟在上海住院，口服阿莫西林后好转。')).toEqual([
+  expect(await found('张伟在上海住院，口服阿司匹林后好转。')).toEqual([
     '张伟 PER',
     '上海 LOC',
-    '阿莫西林 DRUG',
+    '阿司匹林 DRUG',
   ]);
   expect(await found('太阳出来了，王芳去清华大学上课。')).toEqual(['王芳 PER', '清华大学 ORG']);
 
