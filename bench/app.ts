@@ -248,7 +248,8 @@ async function measureLattice(page: Page): Promise<void> {
   await pick(page, { 'wide.safetensors': writeModel(syntheticModel({ ...STANDARD_SHAPE, tags: 150 })) });
   await page.locator('[data-model=wide]').waitFor();
   await page.getByRole('textbox').first().fill('京'.repeat(500));
-  await page.getByRole('switch', { name: 'All 150 tags' }).check();
+  await page.locator('[data-explore]').click();
+  await page.getByRole('button', { name: 'All 150 tags' }).click();
   await page.waitForTimeout(1000);
   row(
     'A frame while a lattice of 500 × 150 scrolls',

@@ -31,3 +31,10 @@ function keepErrorCodes(): void {
     },
   });
 }
+
+/** Resolves once the thread's other work has had a turn. A timer is slower, above all in a background tab. */
+export function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(undefined);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}

@@ -1,10 +1,10 @@
 import { create } from 'zustand';
 import { Analysis, type Assignment } from '../../document/editing/analysis.ts';
 import { usesOwnNames } from '../../document/options.ts';
+import { nextTurn } from '../../workers.ts';
 import { parallelism, tagSentences, useEngine } from '../engine/store.ts';
 import { reportError } from '../ui/alerts.ts';
 import { currentLayer, useTaggingOptions } from './options.ts';
-import { nextTurn } from './pacing.ts';
 import { activeDocument, type TextDocument, useDocuments } from './store.ts';
 
 /** Jobs are sized to take about this long, so that a keystroke never waits for much. */

@@ -1,6 +1,7 @@
 import type { ModelCard } from '../../model/model.ts';
 import { type Range, shifted } from '../../text/ranges.ts';
 import type { Tokens } from '../../text/tokens.ts';
+import { nextTurn } from '../../workers.ts';
 import type { Context } from '../context.ts';
 import { batchHiding, hideableInputs } from './hiding.ts';
 import { logOddsOf, probabilityOf, testOfName } from './reading.ts';
@@ -9,6 +10,8 @@ import type { InputEffect } from './types.ts';
 
 /** The work grows with the square of the length, so a long sentence is cut to this many tokens either side. */
 const REACH = 50;
+/** A CPU can do nothing else during a batch, so its batches are small, and typed text is tagged between them. */
+const CPU_POSITIONS = 512;
 
 /** How hiding each input moves the log odds of reading tokens `asked` as one name of `type`, or as none. */
 export async function inputEffects(
@@ -31,11 +34,16 @@ export async function inputEffects(
   const decoding = { crf, bias: bias.subarray(from * model.tags.length, to * model.tags.length) };
   const inputs = hideableInputs(model, encoder, tokens);
 
-  // One batch, unless that is more than the backend takes at once. Its first copy hides nothing.
+  // The first copy hides nothing.
+  const positions = Math.min(
+    runner.batchPositions,
+    runner.status.name === 'webgpu' ? Infinity : CPU_POSITIONS,
+  );
   const copies = [undefined, ...inputs];
-  const batchSize = Math.max(1, Math.floor(runner.batchPositions / encoder.positionsOf(to - from)));
+  const batchSize = Math.max(1, Math.floor(positions / encoder.positionsOf(to - from)));
   const logOdds: number[] = []; // [copies]
   for (let first = 0; first < copies.length; first += batchSize) {
+    await nextTurn();
     const batch = batchHiding(encoder, tokens, copies.slice(first, first + batchSize));
     for (const copy of await scoreCopies(context, batch, decoding)) {
       const name = shifted(asked, copy.own.start - from);
