@@ -43,7 +43,7 @@ export function failureOf(error: unknown, file: string): Problem {
 }
 
 /** A batch is held in memory, since its last file may name someone who is in its first. */
-const MAX_BATCH = { characters: 20e6, cells: 1e6 };
+const MAX_BATCH = { characters: 12e6, cells: 1e6 };
 
 export async function surveyFiles(
   tagger: SentenceTagger,

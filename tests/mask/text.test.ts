@@ -336,7 +336,7 @@ test('a batch that is too large is refused before the model runs', async () => {
       tagger,
       ['a.txt', 'b.txt'].map((name) => ({ name, bytes })),
     ),
-  ).rejects.toThrow(/20 million characters/);
+  ).rejects.toThrow(/12 million characters/);
 });
 
 test('a mail, whose text cannot be searched, gets no copy', async () => {
