@@ -44,6 +44,8 @@ export interface Plan {
 }
 
 const SOURCES: Finding['source'][] = ['pattern', 'known', 'user', 'rule', 'model', 'elsewhere'];
+/** A guess below this never takes the place of a likelier name, however much longer it is. */
+const WEAK = 0.1;
 const MAX_SOUGHT_LENGTH = 100;
 
 /** Decides what goes, in all the sections of a batch at once. */
@@ -165,6 +167,7 @@ function settled(text: string, candidates: Finding[]): Finding[] {
   candidates.sort(
     (a, b) =>
       isFirm(b) - isFirm(a) ||
+      Number(a.probability < WEAK) - Number(b.probability < WEAK) ||
       b.end - b.start - (a.end - a.start) ||
       SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source) ||
       b.probability - a.probability,

@@ -87,6 +87,15 @@ describe('a name that is found once', () => {
       '在南京和京东，南京东',
       '在[LOC1]和[ORG1]，[LOC1][ORG2]',
     ],
+    [
+      'does not give way to a faint guess',
+      [
+        ['他一直住在', '卫国路边', 'PER', 0.01],
+        ['住在', '卫国路', 'LOC', 1],
+      ],
+      '他一直住在卫国路边',
+      '他一直住在[LOC1][PER1]',
+    ],
     ['stays inside a Latin word', [['是', 'Li', 'PER', 1]], '是Li，Linux', '是[PER1]，Linux'],
     [
       'goes beside a number',
