@@ -261,6 +261,7 @@ async function measureImport(page: Page, browser: Browser): Promise<void> {
   const files = largeCheckpoint();
   const { before, peak } = await memoryDuring(browser, async () => {
     await pick(page, files);
+    await page.getByRole('button', { name: 'It is the right vocabulary: use it' }).click(); // its vocabulary is short
     await page.locator('[data-model=large]').waitFor();
     await page.waitForTimeout(2000);
   });
