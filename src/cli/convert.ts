@@ -11,7 +11,7 @@ import { labelledSources } from './input.ts';
 import { Inputs } from './output.ts';
 import { printNotice } from './passages.ts';
 import { withRemedy } from './remedies/index.ts';
-import { harmless, print, warn, withProgress } from './terminal.ts';
+import { escapeControls, print, warn, withProgress } from './terminal.ts';
 
 interface Options extends Settings {
   output: string;
@@ -51,7 +51,7 @@ async function convert(paths: string[], { output, labelled, ...settings }: Optio
   );
 
   const { report, model } = await session.build(settings);
-  await print(describe(report).map((line) => `${harmless(line)}\n`));
+  await print(describe(report).map((line) => `${escapeControls(line)}\n`));
   for (const { name, failure } of report.files) {
     if (failure && report.problem?.place?.file !== name) warn(withRemedy(inFile(name, failure)));
   }
@@ -67,7 +67,7 @@ async function convert(paths: string[], { output, labelled, ...settings }: Optio
     const trials = describeTrials(await rankSettings(session, settings, sentences));
     await print([
       `\nF1 on ${labelled}, with these flags added:\n`,
-      ...trials.map((line) => `${harmless(line)}\n`),
+      ...trials.map((line) => `${escapeControls(line)}\n`),
     ]);
   }
   await target.write(modelParts(model));

@@ -7,7 +7,7 @@ import { foreignTypes, mappingNotice, parseTypeMap, typeMapFor } from '../scorin
 import { labelledPaths, nameOf, sourceOf, totalBytes } from './input.ts';
 import { type InputFlags, printNotice, readOptionsOf, withInputOptions } from './passages.ts';
 import { readSettings, type TaggingFlags, withTagging, withTaggingOptions } from './tagging.ts';
-import { harmless, print, warn, withProgress } from './terminal.ts';
+import { escapeControls, print, warn, withProgress } from './terminal.ts';
 
 interface Options extends TaggingFlags, InputFlags {
   types?: string;
@@ -70,7 +70,7 @@ async function evaluate(paths: string[], options: Options): Promise<void> {
       `The model never gives ${foreign.join(', ')}, so these count as missed. --types renames or drops types`,
     );
   }
-  await print([options.json ? `${JSON.stringify(scores)}\n` : harmless(tableOf(scores))]);
+  await print([options.json ? `${JSON.stringify(scores)}\n` : escapeControls(tableOf(scores))]);
 }
 
 /** A terminal gives a Chinese character two cells. */

@@ -13,7 +13,7 @@ import { Inputs } from './output.ts';
 import { type InputFlags, parseEncoding, readPath } from './passages.ts';
 import { withRemedy } from './remedies/index.ts';
 import { type Tagging, type TaggingFlags, withModelOptions, withTagging } from './tagging.ts';
-import { print, harmless, warn, withProgress } from './terminal.ts';
+import { print, escapeControls, warn, withProgress } from './terminal.ts';
 
 interface Flags extends TaggingFlags {
   output: string;
@@ -190,6 +190,6 @@ export async function printMasked(
     !OPTIONAL_TYPES.includes(type) || find === 'all' || !!find?.includes(type as never);
   if (find) batch = batch.choose({ types: batch.types.filter(isWanted) });
 
-  for await (const text of batch.texts()) await print([process.stdout.isTTY ? harmless(text) : text]);
+  for await (const text of batch.texts()) await print([process.stdout.isTTY ? escapeControls(text) : text]);
   if (originals.length > 0) warnOfMisses(batch);
 }

@@ -5,7 +5,7 @@ import type { TaggedPassage } from '../document/records.ts';
 import { segments, type Writer, type WriterOptions } from '../formats/write/writer.ts';
 
 /** Control characters, and those that reorder text, are shown by their code and not obeyed. */
-export function harmless(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(
     /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (character) => `<U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}>`,
@@ -15,10 +15,10 @@ export function harmless(text: string): string {
 /** A file format, safe to print on a terminal. */
 export function forTerminal({ head = '', write, end }: Writer): Writer {
   function* harmlessly(pieces: Iterable<string>): Generator<string> {
-    for (const piece of pieces) yield harmless(piece);
+    for (const piece of pieces) yield escapeControls(piece);
   }
   return {
-    head: harmless(head),
+    head: escapeControls(head),
     write: (record) => harmlessly(write(record)),
     end: () => harmlessly(end?.() ?? []),
   };
@@ -34,15 +34,16 @@ const NAME_COLOURS: [RegExp, Style][] = [
 
 /** For people: `[北京 LOC]`, or `北京/ns` from a model that tags every word. NO_COLOR is respected. */
 export function textWriter({ severalFiles }: WriterOptions, tagsEveryWord: boolean): Writer {
-  const paint = (style: Style, text: string) => styleText(style, harmless(text), { stream: process.stdout });
+  const paint = (style: Style, text: string) =>
+    styleText(style, escapeControls(text), { stream: process.stdout });
   function mark(text: string, type: string): string {
     const colour = NAME_COLOURS.find(([pattern]) => pattern.test(type))?.[1];
     if (!tagsEveryWord) return paint(colour ?? 'magenta', `[${text} ${type}]`);
-    return `${harmless(text)}${type === UNTYPED ? '' : paint(colour ?? 'dim', `/${type}`)} `;
+    return `${escapeControls(text)}${type === UNTYPED ? '' : paint(colour ?? 'dim', `/${type}`)} `;
   }
   const show = (passage: TaggedPassage) =>
     Array.from(segments(passage), ({ text, entity }) =>
-      entity ? mark(text, entity.type) : harmless(text),
+      entity ? mark(text, entity.type) : escapeControls(text),
     ).join('');
 
   return {
@@ -94,7 +95,7 @@ export async function withProgress(
 
 export function warn(message: string): void {
   clearBar();
-  process.stderr.write(`zhuanming: ${harmless(message)}\n`);
+  process.stderr.write(`zhuanming: ${escapeControls(message)}\n`);
 }
 
 const WRITE_LENGTH = 1 << 16;

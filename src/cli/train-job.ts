@@ -20,7 +20,7 @@ import { Inputs } from './output.ts';
 import { type InputFlags, printNotice, readOptionsOf } from './passages.ts';
 import { withRemedy } from './remedies/index.ts';
 import { readSettings } from './tagging.ts';
-import { harmless, warn } from './terminal.ts';
+import { escapeControls, warn } from './terminal.ts';
 import { TrainingLog } from './train-log.ts';
 import { describeReport } from './train-report.ts';
 
@@ -80,7 +80,7 @@ export async function runJob(path: string, options: TrainOptions): Promise<void>
     const spare = end === 'diverged' && existsSync(output.path);
     const target = spare ? await inputs.output(`${output.path}.diverged`) : output;
     await target.write(trained.file);
-    console.log(harmless(`Wrote ${target.path}: ${describeReport(trained.report, run).join('\n')}`));
+    console.log(escapeControls(`Wrote ${target.path}: ${describeReport(trained.report, run).join('\n')}`));
   }
   await rm(checkpoint.path, { force: true });
   if (end === 'diverged') throw divergenceOf(run);

@@ -3,7 +3,7 @@ import { parameterCount } from '../model/weights.ts';
 import { count } from '../train/problems.ts';
 import { type Evaluation, hasF1, type Progress, type Run, stepsPerEpoch, totalSteps } from '../train/run.ts';
 import { openEventFile, type ScalarWriter } from './tensorboard.ts';
-import { harmless } from './terminal.ts';
+import { escapeControls } from './terminal.ts';
 import { percent } from './train-report.ts';
 
 const clock = (seconds: number): string =>
@@ -87,7 +87,7 @@ export class TrainingLog {
 
   say(line: string): void {
     this.saidAt = Date.now();
-    process.stderr.write(`${this.bar.isActive ? '\r\x1b[K' : ''}${harmless(line)}\n`);
+    process.stderr.write(`${this.bar.isActive ? '\r\x1b[K' : ''}${escapeControls(line)}\n`);
   }
 
   close(): void {

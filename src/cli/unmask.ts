@@ -3,7 +3,7 @@ import { readKey, unmasker } from '../mask/key.ts';
 import { readWhole, STANDARD_INPUT } from './input.ts';
 import { Inputs } from './output.ts';
 import { readPath } from './passages.ts';
-import { print, harmless } from './terminal.ts';
+import { print, escapeControls } from './terminal.ts';
 
 export function register(program: Command): void {
   program
@@ -28,7 +28,7 @@ async function unmask(path: string, flags: { key: string; encoding?: string }): 
       if (continues) return '';
       const whole = restore(line);
       line = '';
-      return process.stdout.isTTY ? harmless(whole) : whole;
+      return process.stdout.isTTY ? escapeControls(whole) : whole;
     });
     await print(restored);
   }

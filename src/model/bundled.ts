@@ -8,7 +8,3 @@ export type BundledName = keyof typeof BUNDLED_MODELS;
 
 /** A bundled model's name, a URL (or a path, in Node), or a file's bytes. */
 export type ModelSource = BundledName | (string & {}) | URL | Uint8Array | ArrayBuffer;
-
-export function isBundled(source: unknown): source is BundledName {
-  return typeof source === 'string' && Object.hasOwn(BUNDLED_MODELS, source);
-}

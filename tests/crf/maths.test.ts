@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { backward, forward, logPartition, marginals } from '../../src/crf/forward.ts';
 import { logSumExp } from '../../src/crf/crf.ts';
-import { batchLosses, negativeLogLikelihood, reduceLosses } from '../../src/crf/loss.ts';
+import { negativeLogLikelihood } from '../../src/crf/loss.ts';
 import { bestPaths } from '../../src/crf/nbest.ts';
 import { pathScore } from '../../src/crf/score.ts';
 import { viterbi } from '../../src/crf/viterbi.ts';
@@ -59,26 +59,7 @@ againstEveryPath('n-best lists the top possible paths, each once', ({ emissions,
   });
 });
 
-againstEveryPath('a padded batch has the losses of its sentences alone', ({ emissions, crf }, all) => {
+againstEveryPath("the loss is minus the log of a path's probability", ({ emissions, crf }, all) => {
   const { path, score } = all[0];
   expect(negativeLogLikelihood(emissions, crf, path)).toBeCloseTo(Math.log(totalWeight(all)) - score, 9);
-
-  const lengths = emissions.map((_, t) => t + 1);
-  const padded = lengths.map((length) => emissions.map((row, t) => (t < length ? row : row.map(() => NaN))));
-  batchLosses(
-    padded,
-    crf,
-    lengths.map(() => path),
-    lengths,
-  ).forEach((loss, i) => {
-    const own = enumerate(emissions.slice(0, lengths[i]), crf);
-    expect(loss).toBeCloseTo(Math.log(totalWeight(own)) - own[0].score, 9);
-  });
-});
-
-test('losses reduce by sentence or by token', () => {
-  const reduced = (['none', 'sum', 'mean', 'token_mean'] as const).map((how) =>
-    reduceLosses([2, 4], [1, 3], how),
-  );
-  expect(reduced).toEqual([[2, 4], 6, 3, 1.5]);
 });

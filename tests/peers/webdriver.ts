@@ -20,6 +20,7 @@ export async function startBrowser([command, ...args]: string[], capabilities: o
   async function send(path: string, body?: object) {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, {
       method: body ? 'POST' : 'GET',
+      headers: { 'Content-Type': 'application/json' },
       body: JSON.stringify(body),
     });
     const { value } = await response.json();

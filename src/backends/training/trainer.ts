@@ -41,7 +41,7 @@ export interface Step {
   /** −∞ forbids a cell, and 0 allows it. A whole label allows one tag a position. Every sentence keeps a legal path. */
   bias: Float32Array; // [positions, tags]
   hold?: Hold;
-  reduction: Exclude<Reduction, 'none'>;
+  reduction: Reduction;
   /** Counts from 1. With `seed`, it decides the dropout. */
   number: number;
   seed: number;

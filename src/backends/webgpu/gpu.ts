@@ -77,12 +77,16 @@ export class Gpu {
   private async build(label: string, code: string): Promise<Kernel> {
     this.device.pushErrorScope('validation');
     const module = this.device.createShaderModule({ label, code });
-    const parsed = this.device.popErrorScope();
-    try {
-      return await this.device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } });
-    } catch (error) {
-      const { message } = (await parsed) ?? (error as Error);
-      throw problems.error('compileFailed', { kernel: label, cause: message });
-    }
+    const building = this.device.createComputePipelineAsync({ label, layout: 'auto', compute: { module } });
+    // The scope has the compiler's own message, and wgpu may report a failure nowhere else.
+    const [parseError, kernel] = await Promise.all([
+      this.device.popErrorScope(),
+      building.catch((error: Error) => error),
+    ]);
+    if (!parseError && !(kernel instanceof Error)) return kernel;
+    throw problems.error('compileFailed', {
+      kernel: label,
+      cause: (parseError ?? (kernel as Error)).message,
+    });
   }
 }

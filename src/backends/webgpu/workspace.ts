@@ -55,7 +55,9 @@ export class Workspace {
   }
 
   write(buffer: GPUBuffer, data: Words): GPUBuffer {
-    this.gpu.device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength);
+    // Deno's WebGPU crashes on an empty write.
+    if (data.byteLength > 0)
+      this.gpu.device.queue.writeBuffer(buffer, 0, data.buffer, data.byteOffset, data.byteLength);
     return buffer;
   }
 
