@@ -14,13 +14,13 @@ export function escapeControls(text: string): string {
 
 /** A file format, safe to print on a terminal. */
 export function forTerminal({ head = '', write, end }: Writer): Writer {
-  function* harmlessly(pieces: Iterable<string>): Generator<string> {
+  function* escaped(pieces: Iterable<string>): Generator<string> {
     for (const piece of pieces) yield escapeControls(piece);
   }
   return {
     head: escapeControls(head),
-    write: (record) => harmlessly(write(record)),
-    end: () => harmlessly(end?.() ?? []),
+    write: (record) => escaped(write(record)),
+    end: () => escaped(end?.() ?? []),
   };
 }
 
@@ -60,6 +60,15 @@ export function textWriter({ severalFiles }: WriterOptions, tagsEveryWord: boole
   };
 }
 
+export const BAR_STYLE = {
+  barCompleteChar: '█',
+  barIncompleteChar: '░',
+  barsize: 24,
+  linewrap: true,
+  clearOnComplete: true,
+  forceRedraw: true,
+};
+
 let bar: SingleBar | undefined;
 
 function clearBar(): void {
@@ -76,12 +85,7 @@ export async function withProgress(
     bar = new SingleBar({
       format: total ? '{bar} {percentage}% · {value} of {total} MB · {eta_formatted} left' : '{value} MB',
       formatValue: (value, _, kind) => (kind === 'percentage' ? `${value}` : (value / 1e6).toFixed(1)),
-      barCompleteChar: '█',
-      barIncompleteChar: '░',
-      barsize: 24,
-      linewrap: true,
-      clearOnComplete: true,
-      forceRedraw: true,
+      ...BAR_STYLE,
     });
     bar.start(total ?? Number.MAX_SAFE_INTEGER, 0);
   }

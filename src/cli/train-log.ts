@@ -3,7 +3,7 @@ import { parameterCount } from '../model/weights.ts';
 import { count } from '../train/problems.ts';
 import { type Evaluation, hasF1, type Progress, type Run, stepsPerEpoch, totalSteps } from '../train/run.ts';
 import { openEventFile, type ScalarWriter } from './tensorboard.ts';
-import { escapeControls } from './terminal.ts';
+import { BAR_STYLE, escapeControls } from './terminal.ts';
 import { percent } from './train-report.ts';
 
 const clock = (seconds: number): string =>
@@ -13,12 +13,7 @@ const clock = (seconds: number): string =>
 export class TrainingLog {
   private readonly bar = new SingleBar({
     format: '{bar} {percentage}% · {status}',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    barsize: 24,
-    linewrap: true,
-    clearOnComplete: true,
-    forceRedraw: true,
+    ...BAR_STYLE,
   });
   private run!: Run;
   private shown!: Progress;

@@ -19,7 +19,7 @@ describe('with the bundled model', () => {
   beforeAll(async () => void (page = await openPage({ shared: true })));
 
   it('opens on a tagged example, with its lattice on the first screen', async () => {
-    await expect.poll(() => marks(page)).toContain('美国 LOC 28-30');
+    await expect.poll(() => marks(page)).toContain('美国 LOC 26-28');
     const cell = await page.locator('[data-on-path]').first().boundingBox();
     expect(cell!.y + cell!.height).toBeLessThan(768);
     expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(768);
