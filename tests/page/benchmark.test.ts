@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { openPage } from '../support/browser.ts';
+import { openWithKnownModels } from '../support/page.ts';
 
 async function startMeasuring(options) {
   const page = await openPage(options);
@@ -30,4 +31,21 @@ test('checks WebGPU too, and keeps the figures so far when stopped', async () =>
   expect(
     await page.getByRole('row', { name: 'One sentence' }).getByRole('cell').first().textContent(),
   ).toMatch(/^[1-9]/);
+});
+
+test('tunes a GPU once, and keeps the result for the next visit', async () => {
+  const page = await openWithKnownModels({ webgpu: true, query: '?backend=webgpu' });
+  const tunings = () =>
+    page.evaluate(async () => {
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const records = (await done(indexedDB.open('zhuanming'))).transaction('records').objectStore('records');
+      return done(records.getAll(IDBKeyRange.bound('setting:tuning:', 'setting:tuning;')));
+    });
+  await expect.poll(tunings, { timeout: 90_000 }).toMatchObject([{ tiling: expect.any(Array) }]);
+  const measured = await tunings();
+
+  await page.reload();
+  await page.locator('mark').first().waitFor();
+  await page.locator('[data-backend=webgpu]').waitFor();
+  expect(await tunings()).toEqual(measured);
 });

@@ -1,5 +1,6 @@
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
 import { Engine } from '../../engine/engine.ts';
+import type { TuningStore } from '../../engine/tuning.ts';
 import type { ExplainOptions, Sentence, SentenceOptions } from '../../engine/types.ts';
 import { readModel } from '../../model/file.ts';
 import { infoOf } from '../../model/info.ts';
@@ -11,9 +12,14 @@ let options: SentenceOptions = {};
 
 /** A worker runs one model on one backend for its whole life, so ending it frees everything. */
 const api = {
-  async open(file: Blob, backend: BackendChoice, onFallback: (status: BackendStatus) => void) {
+  async open(
+    file: Blob,
+    backend: BackendChoice,
+    onFallback: (status: BackendStatus) => void,
+    tunings: TuningStore,
+  ) {
     const model = readModel(new Uint8Array(await file.arrayBuffer()));
-    engine = await Engine.open(model, { backend, lenient: true, onFallback });
+    engine = await Engine.open(model, { backend, lenient: true, onFallback, tunings });
     return { model: infoOf(model), backend: engine.backend };
   },
   tagSentences: (sentences: readonly Sentence[], changedOptions?: SentenceOptions) =>

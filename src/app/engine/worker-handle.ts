@@ -1,7 +1,9 @@
 import { proxy, type Remote } from 'comlink';
 import type { BackendChoice, BackendStatus } from '../../backends/select.ts';
+import type { TuningStore } from '../../engine/tuning.ts';
 import type { SentenceOptions } from '../../engine/types.ts';
 import type { ModelInfo } from '../../model/info.ts';
+import { keepRecord, storedSetting } from '../storage/records.ts';
 import { Connection } from './connection.ts';
 import type { EngineApi } from './engine.worker.ts';
 import workerUrl from './engine.worker.ts?worker&url';
@@ -11,6 +13,11 @@ export interface EngineSetup {
   backend: BackendChoice;
   onFallback: (status: BackendStatus) => void;
 }
+
+const storedTunings: TuningStore = {
+  get: async (key) => storedSetting(`tuning:${key}`),
+  set: async (key, tuning) => keepRecord(`setting:tuning:${key}`, tuning),
+};
 
 /** The page's handle on one engine worker. Its calls wait for the model to open. */
 export class WorkerHandle extends Connection<EngineApi> {
@@ -22,7 +29,7 @@ export class WorkerHandle extends Connection<EngineApi> {
 
   constructor({ file, backend, onFallback }: EngineSetup) {
     super(workerUrl);
-    this.opened = super.call((remote) => remote.open(file, backend, proxy(onFallback)));
+    this.opened = super.call((remote) => remote.open(file, backend, proxy(onFallback), proxy(storedTunings)));
   }
 
   override async call<T>(job: (remote: Remote<EngineApi>) => Promise<T>): Promise<T> {
