@@ -5,7 +5,7 @@ import { createReferenceTrainer } from '../../src/backends/reference/training/tr
 import { ADAM } from '../../src/backends/training/trainer.ts';
 import { LARGER_CASES, offsetsOf, randomStep, rates, shapedModel, SMALL_CASES } from './cases.ts';
 
-const pytorch = JSON.parse(readFileSync(new URL('../fixtures/train/pytorch.json', import.meta.url), 'utf8'));
+const pytorch = JSON.parse(readFileSync('tests/fixtures/train/pytorch.json', 'utf8'));
 
 /** To 1e-4: absolutely, or relative to the largest expected value if that is over 1. */
 export function expectClose(actual, expected, label) {
