@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { enginePlugins } from './vite.config.ts';
 
+const SLOW = ['tests/backends/self-check.test.ts', 'tests/page/{benchmark,faults,same-as-cli}.test.ts'];
+
 export default defineConfig({
   plugins: enginePlugins(),
   test: {
@@ -17,11 +19,15 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/{page,cli,package,shared,peers,office}/**'],
+          exclude: ['tests/{page,cli,package,shared,peers,office}/**', ...SLOW],
         },
       },
-      // These two run what `npm run build` made.
-      { extends: true, test: { name: 'built', include: ['tests/{page,cli,package}/**/*.test.ts'] } },
+      // These run what `npm run build` made.
+      {
+        extends: true,
+        test: { name: 'built', include: ['tests/{page,cli,package}/**/*.test.ts'], exclude: SLOW },
+      },
+      { extends: true, test: { name: 'slow', include: SLOW } },
       { extends: true, test: { name: 'shared', include: ['tests/shared/**/*.test.ts'] } },
       // These need the programs that .ci/install-peers installs.
       { extends: true, test: { name: 'peers', include: ['tests/{peers,office}/**/*.test.ts'] } },
