@@ -173,11 +173,14 @@ describe('as a filter', () => {
     expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]]);
   });
 
-  it('writes an unbroken line as one record, in a heap too small for its entities', async () => {
+  // The window of the document's own names is bounded too, but at this density it alone fills the smaller heap.
+  it.each([
+    [64, ['--no-document']],
+    [96, []],
+  ])('writes an unbroken line as one record, in a heap of %i MB with %j', async (megabytes, flags) => {
     const [phrase, times] = ['李明北京李明的', 250_000];
-    const env = { NODE_OPTIONS: '--max-old-space-size=64' };
-    // The window of the document's own names is bounded too, but at this density it alone fills such a heap.
-    const result = await tag(['--no-document'], { input: phrase.repeat(times), env });
+    const env = { NODE_OPTIONS: `--max-old-space-size=${megabytes}` };
+    const result = await tag(flags, { input: phrase.repeat(times), env });
     expect(result).toMatchObject({ status: 0, stderr: '' });
     const [record, ...others] = records(result);
     expect([others, record.text === phrase.repeat(times), record.entities.length]).toEqual([
