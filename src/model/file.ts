@@ -16,7 +16,7 @@ import { TensorReader } from './tensor-reader.ts';
 import { validateModel } from './validate.ts';
 import { DIRECTION_NAMES, weightsOf } from './weights.ts';
 
-/** Reads and validates a model file, as docs/model-file.md specifies it. The model shares the bytes' memory. */
+/** Reads and validates a model file, as docs/model-file.md specifies it. Large f32 tensors share the bytes' memory. */
 export function readModel(bytes: Uint8Array): Model {
   if (bytes.length > LIMITS.fileBytes) throw modelProblems.error('overLimit');
   const { tensors, metadata } = readSafetensors(bytes);

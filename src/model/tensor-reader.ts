@@ -2,6 +2,9 @@ import type { Matrix } from './matrix.ts';
 import { modelProblems } from './problems.ts';
 import { type StoredTensor, valuesOf } from './safetensors.ts';
 
+/** A smaller tensor is copied, or a few biases would keep the whole of an int8 file in memory. */
+const LEAST_SHARED_BYTES = 1 << 20;
+
 /** Takes a model file's tensors by name, each once, checking its rank and type. */
 export class TensorReader {
   private readonly unread: Map<string, StoredTensor>;
@@ -54,7 +57,7 @@ export class TensorReader {
   private weights(name: string, tensor: StoredTensor): Float32Array {
     if (!/F|^I8$/.test(tensor.dtype)) throw modelProblems.error('tensorType', { name, dtype: tensor.dtype });
     const { buffer, byteOffset, length } = tensor.bytes;
-    if (tensor.dtype === 'F32' && byteOffset % 4 === 0)
+    if (tensor.dtype === 'F32' && byteOffset % 4 === 0 && length >= LEAST_SHARED_BYTES)
       return new Float32Array(buffer, byteOffset, length / 4);
     const values = valuesOf(tensor);
     const data = values instanceof Float32Array ? values : new Float32Array(values);

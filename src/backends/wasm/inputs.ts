@@ -1,7 +1,7 @@
 import { zeros, type Matrix } from '../../model/matrix.ts';
 import type { Bags } from '../backend.ts';
 import { createLinear, type Linear } from './linear.ts';
-import { from, padded, type Block, type Machine } from './machine.ts';
+import { padded, type Block, type Machine } from './machine.ts';
 import { padMatrix, paddedLength, type Parts } from './padding.ts';
 
 /** The most memory that one direction's table of a channel may reserve. Only the rows in use are touched. */
@@ -49,18 +49,15 @@ export function createInput(machine: Machine, embedding: Matrix, weights: Matrix
   if (embedding.rows * paddedLength(gates) * 4 <= TABLE_BYTES) {
     return lookUp(machine, embedding, products, paddedLength(gates));
   }
-  // A row is copied in when its id is first seen, so a large vocabulary is not held twice.
-  const { rows: idCount, cols, data } = embedding;
-  const vectors = machine.block(idCount, width);
-  const known = new Uint8Array(idCount);
-  return (bags, positions) => {
-    for (const id of bags.ids) {
-      if (known[id]) continue;
-      const row = machine.floats(from(vectors, id).address, width);
-      row.fill(0, cols).set(data.subarray(id * cols, (id + 1) * cols));
-      known[id] = 1;
-    }
-    const placed = placeBags(machine, bags, positions);
+  // Only a batch's own rows are copied in, so a large vocabulary is not held twice.
+  const { cols, data } = embedding;
+  return ({ ids, offsets }, positions) => {
+    const vectors = machine.zeroed(ids.length, width);
+    const values = machine.floats(vectors.address, ids.length * width);
+    for (let row = 0; row < ids.length; row++)
+      for (let col = 0, from = ids[row]! * cols; col < cols; col++)
+        values[row * width + col] = data[from + col]!;
+    const placed = placeBags(machine, { ids: ids.map((_, row) => row), offsets }, positions);
     return (direction, out, base, first, rows) =>
       machine.borrow(() => {
         const summed = machine.block(rows, width);

@@ -14,12 +14,12 @@ export class PairTable {
     return this.slots[this.find(first, second) + 2]!;
   }
 
-  /** Stores `value` unless the pair has one, and returns the pair's value. */
-  add(first: number, second: number, value: number): number {
+  /** Stores `value` unless the pair has one. */
+  add(first: number, second: number, value: number): void {
     const at = this.find(first, second);
     this.slots[at] = first;
     this.slots[at + 1] = second;
-    return (this.slots[at + 2] ||= value);
+    this.slots[at + 2] ||= value;
   }
 
   private find(first: number, second: number): number {
