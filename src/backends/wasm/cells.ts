@@ -11,8 +11,11 @@ export interface State {
   cell: Block;
 }
 
-/** Advances the first `rows` sentences. `gates` [rows, gates × units] arrives with the input's share and the bias. */
-export type Advance = (gates: Block, state: State, rows: number) => void;
+/**
+ * Advances the first `rows` sentences. `gates` [rows, gates × units] arrives with the input's share and the bias.
+ * All but the first `begun` of them start here, from a state of zeros.
+ */
+export type Advance = (gates: Block, state: State, rows: number, begun: number) => void;
 
 export function createCell(machine: Machine, layer: RecurrentLayer, direction: Direction): Advance {
   const { kernels } = machine;
@@ -30,8 +33,8 @@ export function createCell(machine: Machine, layer: RecurrentLayer, direction: D
 
   const lstm = (): Advance => {
     const recur = createStateLinear(machine, recurrent);
-    return (gates, { hidden, cell }, rows) => {
-      recur(gates, gates, hidden, rows);
+    return (gates, { hidden, cell }, rows, begun) => {
+      recur(gates, gates, hidden, begun);
       kernels.lstmCell(gates.address, hidden.address, cell.address, rows, units, gate);
     };
   };

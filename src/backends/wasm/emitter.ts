@@ -77,10 +77,12 @@ function createRecurrent(
       machine.borrow(() => {
         const gates = machine.block(Math.max(sentences, CHUNK_ROWS), width);
         const state = { hidden: machine.zeroed(sentences, units), cell: machine.zeroed(sentences, units) };
+        let begun = 0;
         for (const { first, rows, steps } of chunksOf(stepsOf(schedule, direction === 1))) {
           shares.forEach((share, index) => share(direction, gates, index === 0 ? bias : gates, first, rows));
           for (const step of steps) {
-            advance(from(gates, step.first - first), state, step.rows);
+            advance(from(gates, step.first - first), state, step.rows, Math.min(begun, step.rows));
+            begun = step.rows;
             machine.copy(from(output, step.first, direction * units), state.hidden, step.rows, units);
           }
         }
