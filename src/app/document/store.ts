@@ -8,14 +8,12 @@ import {
 import { create } from 'zustand';
 import { annotations } from '../../document/editing/annotations.ts';
 import { type Content, type DocumentFacts, stateOf, TextDocument } from '../../document/editing/document.ts';
-import { contentOf } from '../../document/editing/passages.ts';
-import type { Passage } from '../../document/passage.ts';
 import { newId } from '../storage/ids.ts';
 import { useMessages } from './messages.ts';
 
 export type { TextDocument };
 
-export type NewDocument = Partial<DocumentFacts> & (Content | { passages: readonly Passage[] });
+export type NewDocument = Partial<DocumentFacts> & Content;
 
 interface DocumentsState {
   documents: readonly TextDocument[];
@@ -52,8 +50,7 @@ export function checkRoom(room: number): void {
 function documentOf(source: NewDocument | TextDocument): TextDocument {
   if (source instanceof TextDocument) return source;
   const { id = newId(), name = '', joinLines = false, transient } = source;
-  const content = 'passages' in source ? contentOf(source.passages) : source;
-  return new TextDocument({ id, name, joinLines, transient }, stateOf(content));
+  return new TextDocument({ id, name, joinLines, transient }, stateOf(source));
 }
 
 /** Opens the documents and shows the first. Past the page's limit it throws, and opens none. */

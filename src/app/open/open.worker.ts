@@ -1,9 +1,10 @@
 import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { contentOf } from '../../document/editing/content.ts';
 import { openBytes } from '../../formats/read/bytes.ts';
-import { type FileContent, pairSources, readFile, type Source } from '../../formats/read/index.ts';
+import { pairSources, readFile, type Source } from '../../formats/read/index.ts';
 import { readListFile } from '../../formats/read/list-file.ts';
 import { exposeApi } from '../../workers.ts';
-import type { Choice, FileRequest } from './store.ts';
+import type { Choice, FileRequest, Reading } from './store.ts';
 
 const ENCODINGS = {
   gb18030: 'GB18030 / GBK',
@@ -25,8 +26,12 @@ const api = {
     ]);
   },
 
-  read({ file, labels, options }: FileRequest): Promise<FileContent> {
-    return readFile({ ...sourceOf(file), labels: labels && sourceOf(labels) }, options);
+  async read({ file, labels, options }: FileRequest): Promise<Reading> {
+    const { passages, notices } = await readFile(
+      { ...sourceOf(file), labels: labels && sourceOf(labels) },
+      options,
+    );
+    return { content: contentOf(passages), notices };
   },
 
   readList: (file: File, encoding?: string): Promise<string> => readListFile(sourceOf(file), encoding),

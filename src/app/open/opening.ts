@@ -1,7 +1,9 @@
+import type { EditorState } from '@codemirror/state';
 import type { Remote } from 'comlink';
+import { stateOf, TextDocument } from '../../document/editing/document.ts';
 import { type Problem, problemOf } from '../../errors.ts';
-import type { FileContent } from '../../formats/read/index.ts';
 import { optionsForModel, type ReadOptions } from '../../formats/read/options.ts';
+import { nextTurn } from '../../workers.ts';
 import {
   addDocuments,
   checkRoom,
@@ -14,6 +16,7 @@ import {
 import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
 import { wordProblem } from '../problems/index.ts';
+import { newId } from '../storage/ids.ts';
 import { dismiss, notify, reportError, useAlerts } from '../ui/alerts.ts';
 import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
 import { codeOf, columnsIn, isDoubt, waysPast } from './choices.ts';
@@ -32,6 +35,8 @@ interface Opening extends FileRequest {
   /** The questions and notices that these options answer. */
   answered: Problem[];
 }
+
+type Read = Opening & { state: EditorState; notices: Problem[] };
 
 /** Runs a job with a reader in a worker of its own, which ends with the job and takes its memory along. */
 async function withReader<Result>(job: (call: CallReader) => Promise<Result>): Promise<Result> {
@@ -142,34 +147,27 @@ async function open(openings: Opening[], call: CallReader): Promise<void> {
   const t = useMessages.current();
   const { model } = useEngine.getState();
   const forModel = model ? optionsForModel({ tags: model.tags, text: model }) : { wholeNames: true };
-  const read: (Opening & FileContent)[] = [];
+  const read: Read[] = [];
   let room = roomLeft();
 
   for (const opening of openings) {
     const { file, labels, options, replaces, answered } = opening;
     try {
       const request = { file, labels, options: { ...forModel, ...options, maxCharacters: MAX_CHARACTERS } };
-      const content = await announced(
+      const { content, notices } = await announced(
         file.name,
         call((reader) => reader.read(request)),
       );
-      if (!content.passages.some(({ text }) => /\S/.test(text))) {
+      if (!/\S/.test(content.text)) {
         reportError(
-          [
-            ...content.notices.map((notice) => `${wordProblem(notice)}${t.fullStop}`),
-            t.empty(file.name),
-          ].join(' '),
+          [...notices.map((notice) => `${wordProblem(notice)}${t.fullStop}`), t.empty(file.name)].join(' '),
         );
         continue;
       }
-      const length = content.passages.reduce(
-        (sum, { text, lineEnd }) => sum + text.length + lineEnd.length,
-        0,
-      );
-      const freed = isUntouched(replaces) ? findDocument(replaces)!.length : 0;
-      checkRoom(room + freed - length);
-      room += freed - length;
-      read.push({ ...opening, ...content });
+      const growth = content.text.length - (isUntouched(replaces) ? findDocument(replaces)!.length : 0);
+      checkRoom(room - growth);
+      room -= growth;
+      read.push({ ...opening, notices, state: stateOf(content) });
     } catch (error) {
       const problem = problemOf(error);
       const retry = (options: ReadOptions) =>
@@ -188,6 +186,7 @@ async function open(openings: Opening[], call: CallReader): Promise<void> {
       await refuse(error, file, call, { options, retry });
     }
   }
+  await nextTurn(); // drawing a long text takes as long again
   show(read);
 }
 
@@ -196,16 +195,16 @@ function isUntouched(id: string | undefined): id is string {
   return document !== undefined && document === useOpening.getState().byDocument[id!]?.original.deref();
 }
 
-function show(read: (Opening & FileContent)[]): void {
+function show(read: Read[]): void {
   const t = useMessages.current();
   // A document that the user has worked on stays open beside the new reading.
   const stays = read.map(({ replaces }) => findDocument(replaces!) !== undefined && !isUntouched(replaces));
   for (const { replaces } of read) if (isUntouched(replaces)) closeDocument(replaces);
   const documents = addDocuments(
-    read.map(({ file, passages }, i) => ({
-      name: stays[i] ? t.secondReading(file.name) : file.name,
-      passages,
-    })),
+    read.map(({ file, state }, i) => {
+      const name = stays[i] ? t.secondReading(file.name) : file.name;
+      return new TextDocument({ id: newId(), name, joinLines: false }, state);
+    }),
   );
 
   const opened = read.map(({ file, labels, options, notices, answered }, i): [string, OpenedFile] => [

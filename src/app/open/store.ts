@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Content } from '../../document/editing/document.ts';
 import type { Problem } from '../../errors.ts';
 import type { ReadOptions } from '../../formats/read/index.ts';
 import type { TextDocument } from '../document/store.ts';
@@ -8,6 +9,11 @@ export interface FileRequest {
   file: File;
   labels?: File;
   options: ReadOptions;
+}
+
+export interface Reading {
+  content: Content;
+  notices: Problem[];
 }
 
 /** One way to read a file again. */
