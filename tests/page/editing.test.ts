@@ -111,6 +111,18 @@ describe('in a long text', () => {
       await find.fill(words); // as an input method does, with no key going up
       await expect.poll(() => tally.textContent()).toBe(count);
     }
+    await find.fill('第165');
+    for (const [key, place] of [
+      ['Enter', '1 / 11'],
+      ['Shift+Enter', '11 / 11'],
+      ['Shift+F3', '10 / 11'],
+      ['F3', '11 / 11'],
+      ['Enter', '1 / 11'],
+    ]) {
+      await press(key);
+      await expect.poll(() => tally.textContent()).toBe(place);
+    }
+    await find.fill('第1650句');
     await press('Enter');
     await expect.poll(() => tally.textContent()).toBe('1 / 1');
     await page.locator('[data-sentence][data-selected]', { hasText: '第1650句' }).waitFor();

@@ -1,19 +1,40 @@
 // The browser's own search sees only the part of the text that is drawn.
 import * as searching from '@codemirror/search';
 import { type EditorState, StateEffect } from '@codemirror/state';
-import { type EditorView, keymap, type Panel, runScopeHandlers } from '@codemirror/view';
+import { type Command, type EditorView, keymap, type Panel, runScopeHandlers } from '@codemirror/view';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { countBelow } from '../../text/sorted.ts';
-import { pacer } from '../document/pacing.ts';
 import { useDocuments } from '../document/store.ts';
 import { Button, formatCount, Icon, Switch } from '../ui/index.ts';
+import { matchesBetween, matchesFrom } from './matches.ts';
 import { useMessages } from './messages.ts';
 import styles from './Surface.module.css';
 
-const KEYS = ['F3', 'Mod-g', 'Escape'];
 const MOST_COUNTED = 10_000;
-const SEARCHED_AT_ONCE = 20_000;
+
+/** Selects the nearest match, unless the user has moved on by the time that it is found. */
+async function goToMatch(view: EditorView, direction: 'next' | 'previous'): Promise<void> {
+  const { doc, selection } = view.state;
+  const query = searching.getSearchQuery(view.state);
+  if (!query.valid) return void searching.openSearchPanel(view);
+  for await (const matches of matchesFrom(query, doc, selection.main, direction)) {
+    const { state } = view;
+    const isStale =
+      state.doc !== doc || !state.selection.eq(selection) || searching.getSearchQuery(state) !== query;
+    if (isStale || !view.dom.isConnected) return;
+    const match = matches.find(({ from, to }) => from < to || from !== selection.main.from);
+    if (!match) continue;
+    return view.dispatch({
+      selection: { anchor: match.from, head: match.to },
+      scrollIntoView: true,
+      userEvent: 'select.search',
+    });
+  }
+}
+
+const findNext: Command = (view) => (void goToMatch(view, 'next'), true);
+const findPrevious: Command = (view) => (void goToMatch(view, 'previous'), true);
 
 /** Where the matches start, once they have been counted. */
 function useMatches(query: searching.SearchQuery, text: EditorState['doc']): number[] | undefined {
@@ -21,15 +42,10 @@ function useMatches(query: searching.SearchQuery, text: EditorState['doc']): num
   useEffect(() => {
     let isWanted = query.valid;
     async function count(): Promise<void> {
-      const [starts, pause] = [[] as number[], pacer()];
-      for (let from = 0; isWanted && from < text.length && starts.length < MOST_COUNTED; await pause()) {
-        const end = from + SEARCHED_AT_ONCE;
-        const cursor = query.getCursor(text, from, Math.min(text.length, end + 2 * query.search.length));
-        from = end;
-        for (let match; !(match = cursor.next()).done && match.value.from < end;) {
-          starts.push(match.value.from);
-          from = Math.max(from, match.value.to);
-        }
+      const starts: number[] = [];
+      for await (const matches of matchesBetween(query, text, 0, isWanted ? text.length : 0)) {
+        for (const { from } of matches) starts.push(from);
+        if (!isWanted || starts.length >= MOST_COUNTED) break;
       }
       if (isWanted) setCounted({ query, starts });
     }
@@ -70,11 +86,11 @@ function SearchBar({ view, state }: { view: EditorView; state: EditorState }): R
     if (event.nativeEvent.isComposing) return;
     if (runScopeHandlers(view, event.nativeEvent, 'search-panel')) return event.preventDefault();
     if (event.key !== 'Enter') return;
-    if (event.target === field.current) (event.shiftKey ? searching.findPrevious : searching.findNext)(view);
+    if (event.target === field.current) (event.shiftKey ? findPrevious : findNext)(view);
     else if ((event.target as HTMLInputElement).name === 'replace') searching.replaceNext(view);
   }
 
-  const iconButton = (icon: 'up' | 'down' | 'close', label: string, command: typeof searching.findNext) => (
+  const iconButton = (icon: 'up' | 'down' | 'close', label: string, command: Command) => (
     <Button variant="quiet" aria-label={label} title={label} onClick={() => command(view)}>
       <Icon name={icon} />
     </Button>
@@ -90,8 +106,8 @@ function SearchBar({ view, state }: { view: EditorView; state: EditorState }): R
         defaultValue={query.search}
         onChange={({ target }) => change({ search: target.value })}
       />
-      {iconButton('up', t.previous, searching.findPrevious)}
-      {iconButton('down', t.next, searching.findNext)}
+      {iconButton('up', t.previous, findPrevious)}
+      {iconButton('down', t.next, findNext)}
       <output>
         <Tally state={state} />
       </output>
@@ -137,7 +153,10 @@ function createPanel(view: EditorView): Panel {
   };
 }
 
-const keys = searching.searchKeymap.filter(({ key }) => KEYS.includes(key!));
+const keys = [
+  ...['F3', 'Mod-g'].map((key) => ({ key, run: findNext, shift: findPrevious })),
+  { key: 'Escape', run: searching.closeSearchPanel },
+].map((binding) => ({ ...binding, scope: 'editor search-panel' }));
 const extensions = [searching.search({ literal: true, createPanel }), keymap.of(keys)];
 
 export function openSearch(view: EditorView): void {
