@@ -1,4 +1,5 @@
 import type { PatternMatch, PatternType } from './index.ts';
+import { CIRCLED_DIGITS } from './numerals.ts';
 
 /** Finds one kind of pattern in compact text, and gives offsets into that text. */
 export type Finder = (characters: string) => Iterable<PatternMatch>;
@@ -16,6 +17,8 @@ const LOOK_ALIKES = new Map<string, string>([
   ['￥', '¥'],
   ['￡', '£'],
 ]);
+/** Makes an emoji of the digit before it. */
+const KEYCAP = '\u20e3';
 const LINE_BREAK = /[\n\r\v\f\u0085\u2028\u2029]/;
 
 function halfWidth(character: string): string {
@@ -23,6 +26,7 @@ function halfWidth(character: string): string {
   // These two end a Chinese clause, where their narrow forms may stand inside an address.
   if (character === '，' || character === '；') return character;
   if (code >= 0xff01 && code <= 0xff5e) return String.fromCharCode(code - 0xfee0);
+  if (code >= 0x1d7ce && code <= 0x1d7ff) return character.normalize('NFKC'); // bold and other mathematical digits
   return code > 0xffff ? '\ufffd' : (LOOK_ALIKES.get(character) ?? character);
 }
 
@@ -39,13 +43,15 @@ export function compact(text: string): CompactText {
   let blank = '';
   let offset = 0;
   for (const character of text) {
-    if ((character >= '一' && character <= '鿿') || !/[\s\u0085\p{Cf}]/u.test(character)) {
+    if (character === KEYCAP && /^\d$/.test(visible.at(-1) ?? ''))
+      visible.push(CIRCLED_DIGITS[Number(visible.pop())]!);
+    else if ((character >= '一' && character <= '鿿') || !/[\s\u0085\p{Cf}\p{VS}]/u.test(character)) {
       visible.push(halfWidth(character));
       places.push(offset);
       blanks.push(blank);
       blank = '';
     } else if (LINE_BREAK.test(character)) blank = '\n';
-    else if (!/\p{Cf}/u.test(character)) blank ||= ' ';
+    else if (!/[\p{Cf}\p{VS}]/u.test(character)) blank ||= ' ';
     offset++;
   }
 

@@ -7,7 +7,7 @@ import {
 import { type Finder, finderOf } from './compact.ts';
 import { isDate } from './dates.ts';
 import type { PatternMatch } from './index.ts';
-import { arabicDigits, CHINESE_DIGITS } from './numerals.ts';
+import { arabicDigits, CHINESE_DIGITS, plainDigits } from './numerals.ts';
 
 type Reading = Pick<PatternMatch, 'type' | 'value'>;
 
@@ -76,7 +76,12 @@ function readPhone({ written, digits, lengths, before, after }: Candidate): Read
   const isGrouped =
     lengths.length <= 5 && lengths.slice(national === digits ? 1 : 2).every((length) => length >= 3);
   // A line that was wrapped and joined again may leave a space anywhere.
-  if (!isGrouped && !isInternational && !(lengths.length === 2 && digits.length === 11)) return undefined;
+  const isRejoined = lengths.length === 2 && digits.length === 11;
+  // Pairs, as in 138 00 13 80 00, are one number unless they are part of a longer row.
+  const isInPairs = /^(?:3[24]+|222221|122222)$/.test(lengths.join(''));
+  const isAlone = !/\d[\s.:/-]?$/.test(before) && !/^[\s.:/-]?\d/.test(after);
+  const isDictated = MOBILE.test(national) && ((isInPairs && isAlone) || PHONE_CUE.test(before));
+  if (!isGrouped && !isInternational && !isRejoined && !isDictated) return undefined;
   if (MOBILE.test(national) || LANDLINE.test(national) || SERVICE.test(national))
     return { type: 'PHONE', value: national };
   if (national !== digits && LANDLINE.test(`0${national}`)) return { type: 'PHONE', value: `0${national}` };
@@ -190,6 +195,12 @@ const findLabelledCodes = finderOf(
   ([code]) => (/^[\d-]{15,}X?$/.test(code) ? undefined : code),
 );
 
+/** Numbers disguised as ①③⑧…, to get past a site's filter. It runs last, since ① is more often a list's mark. */
+function findDisguisedRuns(characters: string): Iterable<PatternMatch> {
+  const plain = plainDigits(characters);
+  return plain === characters ? [] : findDigitRuns(plain);
+}
+
 /** Phone, identity and account numbers. Check digits tell them apart; one that fails its check is still found. */
 export const findNumbers: Finder = (characters) =>
-  [...LETTERED, findLabelledCodes, findDigitRuns].flatMap((find) => [...find(characters)]);
+  [...LETTERED, findLabelledCodes, findDigitRuns, findDisguisedRuns].flatMap((find) => [...find(characters)]);

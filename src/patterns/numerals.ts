@@ -70,3 +70,11 @@ export function parseAmount(numeral: string): bigint {
 
 const ROUGH_PAIR =
   /(?<![点點〇零一二三四五六七八九])([一二两兩三四五六七八])[二两兩三四五六七八九](?=[十百千万萬亿億]|$)/;
+
+export const CIRCLED_DIGITS = '⓪①②③④⑤⑥⑦⑧⑨';
+/** Ten digits in each style. Some styles borrow their zero. */
+const STYLED_DIGITS = `${CIRCLED_DIGITS}⓿❶❷❸❹❺❻❼❽❾⓪➀➁➂➃➄➅➆➇➈⓿➊➋➌➍➎➏➐➑➒⓪⑴⑵⑶⑷⑸⑹⑺⑻⑼⓪⒈⒉⒊⒋⒌⒍⒎⒏⒐⓪㊀㊁㊂㊃㊄㊅㊆㊇㊈⓪㈠㈡㈢㈣㈤㈥㈦㈧㈨⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉`;
+const STYLED_DIGIT = new RegExp(`[${STYLED_DIGITS}]`, 'g');
+
+export const plainDigits = (text: string): string =>
+  text.replace(STYLED_DIGIT, (digit) => String(STYLED_DIGITS.indexOf(digit) % 10));

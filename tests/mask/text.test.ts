@@ -312,6 +312,12 @@ describe('a table', () => {
     expect((await mask(blind, { 'a.csv': table })).texts['a.csv']).toBe(copy),
   );
 
+  test('loses a rare name among its headings, but no ordinary word', async () => {
+    const tagger = guessing(['', '仉文博', 'PER', 0.4], ['', '高温', 'PER', 0.05], ['', '休息', 'PER', 0.4]);
+    const { texts } = await mask(tagger, { 'a.csv': '日期,仉文博,高温,休息\n周一,早,1,2' });
+    expect(texts['a.csv']).toBe('日期,[PER1],高温,休息\n周一,早,1,2');
+  });
+
   test('in another encoding gives a copy that Excel reads as UTF-8', async () => {
     const gbk = Uint8Array.of(0xd0, 0xd5, 0xc3, 0xfb, 10, 0xcd, 0xf5, 0xb7, 0xbc);
     expect((await mask(blind, { 'a.csv': gbk }, { encoding: 'gbk' })).texts['a.csv']).toBe(

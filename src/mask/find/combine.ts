@@ -65,7 +65,7 @@ function isCommonNoun(text: string): boolean {
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
 
 /** Whether a guess is an ordinary word, such as 租金, or part of one. */
-function liesInWord(before: string, name: string, after: string): boolean {
+export function liesInWord(before: string, name: string, after: string): boolean {
   const { index, segment } = segmenter.segment(before + name + after).containing(before.length)!;
   return /^\p{sc=Han}{2}/u.test(segment) && index + segment.length >= before.length + name.length;
 }

@@ -31,7 +31,7 @@ function* blocksOf(text: string): Generator<{ block: string; index: number }> {
 }
 
 function patternsIn(text: string, index: number): Finding[] {
-  if (!/[\w０-９@＠.．年月元圆圓块塊币幣〇零一壹幺二三四五六七八九]|微信|[号號]/.test(text)) return [];
+  if (!/[\w\p{N}@＠.．年月元圆圓块塊币幣零一壹幺二三四五六七八九]|微信|[号號]/u.test(text)) return [];
   return toUtf16(text, findPatterns(text, 'all')).map((match) => ({
     ...shifted(match, index),
     probability: 1,

@@ -4,8 +4,8 @@ import { NameIndex } from '../../text/names.ts';
 import { toUtf16 } from '../../text/offsets.ts';
 import type { Section } from '../section.ts';
 import { inModelTerms } from '../types.ts';
-import { combine, coverageOf } from './combine.ts';
-import { type Finding, SURE } from './finding.ts';
+import { combine, coverageOf, liesInWord } from './combine.ts';
+import { type Finding, isPerson, SURE } from './finding.ts';
 import { type Control, findWithModel } from './model.ts';
 import { hasCommonSurname, looksLikeName } from './people.ts';
 
@@ -75,6 +75,7 @@ function countsInLabel(
 ): boolean {
   if (source === 'pattern') return type !== 'CARD' || value.length >= 15;
   const name = text.slice(start, end);
-  const least = hasCommonSurname(name) ? 0.1 : looksLikeName(name) ? 0.5 : SURE;
+  const hasRareSurname = isPerson({ type }) && /^\p{sc=Han}{2,4}$/u.test(name) && !liesInWord('', name, '');
+  const least = hasCommonSurname(name) ? 0.1 : hasRareSurname ? 0.3 : looksLikeName(name) ? 0.5 : SURE;
   return source === 'user' || (/\p{sc=Han}./u.test(name) && probability >= least);
 }

@@ -1,6 +1,6 @@
 import type { TaggingOptions } from '../../document/options.ts';
 import { type Findings, type SentenceTagger, tagPassages } from '../../document/pipeline.ts';
-import type { TypeProbability } from '../../engine/types.ts';
+import type { TaggedSentence, TypeProbability } from '../../engine/types.ts';
 import { toUtf16 } from '../../text/offsets.ts';
 import { shifted, touching } from '../../text/ranges.ts';
 import { splitSentences } from '../../text/sentences.ts';
@@ -51,7 +51,7 @@ export async function findWithModel(
     ['joined', wrapped],
   ] as const) {
     const options = { dictionary, joinLines: reading === 'joined', probabilityFloor: FAINTEST };
-    for await (const batch of tagPassages(tagger, batchesOf(pieces), options, control)) {
+    for await (const batch of tagPassages(offPathOnly(tagger), batchesOf(pieces), options, control)) {
       for (const passage of batch) {
         const findings = results[passage.owner]![reading];
         for (const finding of findingsOf(passage)) findings.push(shifted(finding, passage.index));
@@ -59,6 +59,23 @@ export async function findWithModel(
     }
   }
   return results;
+}
+
+/** A text's probabilities are held until all of it is tagged, so those that cannot matter go at once. */
+function offPathOnly(tagger: SentenceTagger): SentenceTagger {
+  const thinned = (result: TaggedSentence): TaggedSentence => ({
+    ...result,
+    probabilities: result.probabilities?.filter(
+      (character) =>
+        !isFaint(character) &&
+        !touching(result.entities, character).some(({ type }) => type === character.type),
+    ),
+  });
+  return {
+    info: tagger.info,
+    parallelism: tagger.parallelism,
+    tagSentences: async (...job) => (await tagger.tagSentences(...job)).map(thinned),
+  };
 }
 
 function* batchesOf<Piece extends Text>(pieces: readonly Piece[]) {
@@ -82,11 +99,7 @@ function findingsOf({ text, entities, probabilities = [] }: Text & Findings): Fi
     probability: Math.max(confidence, thresholdOf({ type })),
     source: source === 'model' ? 'model' : 'user',
   }));
-  const offPath = toUtf16(text, probabilities).filter(
-    (character) =>
-      !isFaint(character) && !touching(names, character).some(({ type }) => type === character.type),
-  );
-  return [...names, ...runsOf(text, offPath).map(guessOf)].flatMap((finding) =>
+  return [...names, ...runsOf(text, toUtf16(text, probabilities)).map(guessOf)].flatMap((finding) =>
     finding.source === 'model'
       ? cutAtGaps(text, finding)
           .filter(({ start, end }) => /\p{L}/u.test(text.slice(start, end)))
