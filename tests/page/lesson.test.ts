@@ -104,3 +104,14 @@ it("can be left at any step, in Chinese too, and leaves the user's work and choi
   await expectText(page, OWN);
   expect(await page.locator('[data-documents]').textContent()).toBe('李明在北京');
 });
+
+it("a tab that closes in the middle comes back with the user's own choice of model", async () => {
+  const page = await openPage();
+  await page.getByRole('radio', { name: 'Words' }).check();
+  await page.locator('[data-model=words]').waitFor();
+  await press(page, 'How it works');
+  await page.locator('[data-model=ner]').waitFor();
+  await untilSaved(page);
+  await page.reload();
+  await expect.poll(() => page.locator('[data-model]').getAttribute('data-model')).toBe('words');
+});

@@ -52,10 +52,14 @@ export function beginLesson(): () => void {
   const { view, chosen } = useModels.getState().wanted ?? useModels.getState();
   const { mode } = useDocuments.getState();
   const shown = activeDocument()!;
+  const setAside = { view, chosen };
+  useModels.setState({ setAside });
   void choose({ view: 'entities', chosen: BUNDLED });
   return () => {
-    // A model that was dropped in during the lesson stays.
-    if (useModels.getState().chosen === BUNDLED) void choose({ view, chosen });
+    const isUnchanged = (useModels.getState().wanted ?? useModels.getState()).chosen === BUNDLED;
+    void choose(isUnchanged ? setAside : {}).then(() => {
+      if (useModels.getState().setAside === setAside) useModels.setState({ setAside: undefined });
+    });
     if (shown.transient === 'scratch') openScratch(shown.state.doc.toString());
     else closeScratch();
     setMode(mode);

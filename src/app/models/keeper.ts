@@ -1,6 +1,6 @@
 import { protectWork } from '../storage/keeper.ts';
 import { followRecords, keepRecord, keepSetting, recordsOf } from '../storage/records.ts';
-import { BUNDLED, byDate, choose, useModels } from './store.ts';
+import { BUNDLED, byDate, choose, ownChoice, useModels } from './store.ts';
 
 /** Keeps the user's models, the same in every tab, and this tab's choice among them. */
 export function keepModels(): void {
@@ -20,6 +20,6 @@ export function keepModels(): void {
     }
     for (const id of stored.keys()) keepRecord(`model:${id}`);
   });
-  keepSetting('view', useModels, ({ view }) => view);
-  keepSetting('chosen', useModels, ({ chosen }) => chosen);
+  keepSetting('view', useModels, (state) => ownChoice(state).view);
+  keepSetting('chosen', useModels, (state) => ownChoice(state).chosen);
 }

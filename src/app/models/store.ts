@@ -30,6 +30,8 @@ interface ModelsState extends ModelChoice {
   removed: readonly UserModel[];
   /** What the user asked for, while its model loads. */
   wanted?: ModelChoice;
+  /** The user's own choice, while the lesson has put the bundled model in its place. */
+  setAside?: ModelChoice;
 }
 
 export const useModels = create<ModelsState>(() => ({
@@ -38,6 +40,10 @@ export const useModels = create<ModelsState>(() => ({
   models: [],
   removed: [],
 }));
+
+/** A model that was dropped in during the lesson stays. */
+export const ownChoice = (state = useModels.getState()): ModelChoice =>
+  (state.chosen === BUNDLED && state.setAside) || state;
 
 /** The name or id of the model in the engine. */
 let loaded: string | undefined;
