@@ -14,7 +14,7 @@ import { changeDocument, closeDocument, findDocument, updateDocument, useDocumen
 import { deleteRecords, editsSince, LONG_TEXT, readVersion, type Version, writeVersion } from './stored.ts';
 import { titleOf } from './title.ts';
 
-/** A long document's labels take a while to copy, so it is saved when the typing pauses. */
+/** A long document takes a while to copy, so it is saved after its first highlights, and when the typing pauses. */
 const PAUSE_MS = 400;
 
 interface Tracked {
@@ -180,7 +180,8 @@ export function keepDocuments(): void {
     }
     if (!useStorage.getState().keep)
       for (const id of tracked.keys()) if (!findDocument(id)) tracked.delete(id);
-    noteChange(edited && edited.latest.length > LONG_TEXT ? PAUSE_MS : 0);
+    const changed = edited ? [edited.latest] : documents.filter(({ id }) => !wasOpen.has(id));
+    noteChange(changed.some(({ length }) => length > LONG_TEXT) ? PAUSE_MS : 0);
   });
   useStorage.subscribe(({ keep }) => keep || useClosed.setState({ closed: [] }));
 }

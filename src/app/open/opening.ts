@@ -1,5 +1,4 @@
 import type { EditorState } from '@codemirror/state';
-import type { Remote } from 'comlink';
 import { stateOf, TextDocument } from '../../document/editing/document.ts';
 import { type Problem, problemOf } from '../../errors.ts';
 import { optionsForModel, type ReadOptions } from '../../formats/read/options.ts';
@@ -13,7 +12,6 @@ import {
   roomLeft,
   showDocument,
 } from '../document/store.ts';
-import { Connection } from '../engine/connection.ts';
 import { useEngine } from '../engine/store.ts';
 import { wordProblem } from '../problems/index.ts';
 import { newId } from '../storage/ids.ts';
@@ -21,13 +19,10 @@ import { dismiss, notify, reportError, useAlerts } from '../ui/alerts.ts';
 import { closePanel, openPanel, usePanel } from '../ui/panel.ts';
 import { codeOf, columnsIn, isDoubt, waysPast } from './choices.ts';
 import { useMessages } from './messages.ts';
-import type { ReaderApi } from './open.worker.ts';
-import workerUrl from './open.worker.ts?worker&url';
+import { type CallReader, withReader } from './reader.ts';
 import { type Choice, type FileRequest, type OpenedFile, type Question, useOpening } from './store.ts';
 
 const SLOW_MS = 500;
-
-type CallReader = <Result>(job: (reader: Remote<ReaderApi>) => Promise<Result>) => Promise<Result>;
 
 interface Opening extends FileRequest {
   /** The document that was read from the same file another way. */
@@ -37,12 +32,6 @@ interface Opening extends FileRequest {
 }
 
 type Read = Opening & { state: EditorState; notices: Problem[] };
-
-/** Runs a job with a reader in a worker of its own, which ends with the job and takes its memory along. */
-async function withReader<Result>(job: (call: CallReader) => Promise<Result>): Promise<Result> {
-  const worker = new Connection<ReaderApi>(workerUrl);
-  return job((task) => worker.call(async (reader) => await task(reader))).finally(() => worker.end());
-}
 
 /** Says that a file is being read, if that takes long enough to wonder. */
 async function announced<Result>(name: string, reading: Promise<Result>): Promise<Result> {
@@ -114,14 +103,16 @@ export async function openListFile(
   );
 }
 
-export async function openFiles(files: readonly File[], options: ReadOptions): Promise<void> {
-  await withReader(async (call) => {
-    const pairs = await call((reader) => reader.pair(files));
-    await open(
-      pairs.map(([text, labels]) => ({ file: files[text]!, labels: files[labels], options, answered: [] })),
-      call,
-    );
-  });
+export async function openFiles(
+  files: readonly File[],
+  options: ReadOptions,
+  call: CallReader,
+): Promise<void> {
+  const pairs = await call((reader) => reader.pair(files));
+  await open(
+    pairs.map(([text, labels]) => ({ file: files[text]!, labels: files[labels], options, answered: [] })),
+    call,
+  );
 }
 
 /** Reads a document's file again, another way. `notice` is what the options take back. */

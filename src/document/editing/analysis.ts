@@ -12,7 +12,7 @@ import { offsetAt } from './offsets.ts';
 import { Totals } from './totals.ts';
 
 /** UTF-16 units that are cut, and pieces that are searched for hints, in one go: a few milliseconds' work. */
-const [CUT_AT_ONCE, HINTED_AT_ONCE] = [30_000, 400];
+const [CUT_AT_ONCE, HINTED_AT_ONCE] = [10_000, 400];
 /** The pieces from the reader's position on that are tagged first. */
 const IN_VIEW = 120;
 
@@ -270,7 +270,7 @@ export class Analysis {
         moveAll(pieces, last, piece.start - old.start, growth);
         break;
       }
-      if (piece.index > restart + 4 * CUT_AT_ONCE) {
+      if (piece.index > restart + 12 * CUT_AT_ONCE) {
         isCut = false;
         break;
       }
