@@ -64,3 +64,33 @@ export function leaksIn(bytes: Uint8Array) {
     return secret ? `${path}: ${secret}` : [];
   });
 }
+
+export type Guess = [before: string, name: string, type: string, probability: number];
+
+/** Finds each name only after the given text, with the given probability. */
+export function guessingTagger(info: SentenceTagger['info'], guesses: Guess[]): SentenceTagger {
+  return {
+    info,
+    async tagSentences(sentences) {
+      return sentences.map(({ text }) => {
+        const found = guesses.flatMap(([before, name, type, probability]) => {
+          const at = text.indexOf(before + name);
+          const start = [...(text.slice(0, at) + before)].length;
+          return at < 0 ? [] : { start, end: start + [...name].length, type, text: name, probability };
+        });
+        found.sort((a, b) => a.start - b.start);
+        return {
+          entities: found
+            .filter(({ probability }) => probability > 0.5)
+            .map((name) => ({ ...name, confidence: name.probability, source: 'model' as const })),
+          probabilities: found.flatMap((name) =>
+            [...name.text].map((_, i) => ({ ...name, start: name.start + i, end: name.start + i + 1 })),
+          ),
+          tokenCount: text.length,
+          unknown: [],
+          dictionaryHits: [],
+        };
+      });
+    },
+  };
+}

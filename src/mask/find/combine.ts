@@ -6,7 +6,14 @@ import { findDetails, findStreets } from './details.ts';
 import { type Finding, isLikely, isPerson, SURE } from './finding.ts';
 import { isHeadingWord } from './headings.ts';
 import type { ModelFindings } from './model.ts';
-import { findPeople, findRepeats, hasCommonSurname, looksLikeName, withRolesWeighed } from './people.ts';
+import {
+  findPeople,
+  findRepeats,
+  hasCommonSurname,
+  isFamiliarName,
+  looksLikeName,
+  withRolesWeighed,
+} from './people.ts';
 
 /** Everything that may be masked in a text. */
 export function combine(text: string, model: ModelFindings): Finding[] {
@@ -84,7 +91,9 @@ function withContextWeighed(text: string, guess: Finding): Finding {
   const before = /.*$/.exec(text.slice(Math.max(0, start - CONTEXT_REACH), start))![0];
   const after = /.*/.exec(text.slice(end, end + CONTEXT_REACH))![0];
   const hasContext = ((before + after).match(/\p{sc=Han}/gu)?.length ?? 0) >= LEAST_CONTEXT;
-  if (probability < 0.1 && isLikely(guess) && liesInWord(before, name, after) && !hasCommonSurname(name))
+  const hasSurname =
+    hasCommonSurname(name) || isFamiliarName(name) || isFamiliarName(before.slice(-1) + name);
+  if (probability < 0.1 && isLikely(guess) && liesInWord(before, name, after) && !hasSurname)
     return { ...guess, isDoubtful: true };
   const isWordOrSign = name.length === 1 || /^[a-z\d\s._-]+$/.test(name);
   const least = hasCommonSurname(name) ? 0 : looksLikeName(name) ? 0.1 : isWordOrSign ? SURE : 0.3;
