@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { type Description, FORMAT_VERSION, METADATA_KEY, parseDescription } from './description.ts';
+import { type Ids, largestOf } from './ids.ts';
 import { zeros } from './matrix.ts';
 import { type Cell, type Channel, type Direction, LIMITS, type Model } from './model.ts';
 import { modelProblems } from './problems.ts';
@@ -78,11 +79,11 @@ function contentsOf(model: Model, int8 = false): Safetensors {
   };
 
   const tensors = new Map<string, StoredTensor>();
-  const addIds = (name: string, ids: Uint32Array, shape = [ids.length]): void => {
-    const largest = ids.reduce((a, b) => Math.max(a, b), 0);
+  const addIds = (name: string, ids: Ids, shape = [ids.length]): void => {
+    const largest = largestOf(ids);
     if (largest <= 0xff) tensors.set(name, storedTensor('U8', shape, new Uint8Array(ids)));
     else if (largest <= 0xffff) tensors.set(name, storedTensor('U16', shape, new Uint16Array(ids)));
-    else tensors.set(name, storedTensor('U32', shape, ids));
+    else tensors.set(name, storedTensor('U32', shape, new Uint32Array(ids)));
   };
   const vocabulary = new TextEncoder().encode(JSON.stringify(Object.fromEntries(model.vocabulary)));
   tensors.set('vocabulary', storedTensor('U8', [vocabulary.length], vocabulary));
@@ -117,7 +118,7 @@ function readVocabulary(file: TensorReader): Map<string, number> {
 
 function readChannel(file: TensorReader, kind: Channel['kind'], prefix: string): Channel {
   const embedding = file.matrix(`${prefix}.embedding`);
-  const ids = (table: string): Uint32Array => file.ids(`${prefix}.${table}`);
+  const ids = (table: string): Ids => file.ids(`${prefix}.${table}`);
   if (kind === 'bigram') return { kind, embedding, pairs: file.ids(`${prefix}.pairs`, 2) };
   if (kind === 'wordList')
     return { kind, embedding, words: ids('words'), lengths: ids('lengths'), groups: ids('groups') };

@@ -1,4 +1,5 @@
 import type { TextRules } from '../text/rules.ts';
+import type { Ids } from './ids.ts';
 import type { Matrix } from './matrix.ts';
 
 /** A recurrent tagger, free of any framework's conventions. docs/model-file.md specifies each part. */
@@ -37,14 +38,14 @@ export const CHANNEL_KINDS = ['token', 'bigram', 'wordList', 'wordBoundary'] as 
 /** One input: a bag of ids at each position, whose rows of `embedding` [ids, width] are summed. */
 export type Channel = { embedding: Matrix } & (
   | { kind: 'token' | 'wordBoundary' }
-  | { kind: 'bigram'; pairs: Uint32Array /* [bigrams, 2] token ids */ }
+  | { kind: 'bigram'; pairs: Ids /* [bigrams, 2] token ids */ }
   | ({ kind: 'wordList' } & WordList)
 );
 
 export interface WordList {
-  words: Uint32Array; // [Σ lengths] token ids
-  lengths: Uint32Array; // [words]
-  groups: Uint32Array; // [words]
+  words: Ids; // [Σ lengths] token ids
+  lengths: Ids; // [words]
+  groups: Ids; // [words]
 }
 
 /** Gates a unit, in the order i f g o (lstm), r z n (both GRUs) and i g o (coupledLstm). */

@@ -1,3 +1,4 @@
+import type { Ids } from './ids.ts';
 import type { Matrix } from './matrix.ts';
 import { modelProblems } from './problems.ts';
 import { type StoredTensor, valuesOf } from './safetensors.ts';
@@ -26,12 +27,12 @@ export class TensorReader {
     return this.weights(name, this.take(name, 1));
   }
 
-  ids(name: string, rank: 1 | 2 = 1): Uint32Array {
+  ids(name: string, rank: 1 | 2 = 1): Ids {
     const tensor = this.take(name, rank);
     if (!/^[IU]/.test(tensor.dtype)) throw modelProblems.error('tensorType', { name, dtype: tensor.dtype });
     if (rank === 2 && tensor.shape[1] !== 2)
       throw modelProblems.error('tensorShape', { name, expected: ['n', 2], shape: tensor.shape });
-    return new Uint32Array(valuesOf(tensor));
+    return new (/^.(8|16)$/.test(tensor.dtype) ? Uint16Array : Uint32Array)(valuesOf(tensor));
   }
 
   text(name: string): string {

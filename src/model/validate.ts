@@ -1,4 +1,5 @@
 import { ROLES_PER_GROUP } from './channels/word-list.ts';
+import { largestOf } from './ids.ts';
 import { type Channel, LIMITS, type Model, unitsOf } from './model.ts';
 import { type Counted, modelProblems } from './problems.ts';
 import { type NamedWeight, weightsOf } from './weights.ts';
@@ -65,14 +66,14 @@ function checkChannel({ text, vocabulary }: Model, channel: Channel, name: strin
       return need(3, 'wordBoundary');
     case 'wordList': {
       const { words, lengths, groups } = channel;
-      const total = lengths.reduce((sum, length) => sum + length, 0);
+      let total = 0;
+      lengths.forEach((length) => (total += length));
       if (groups.length !== lengths.length || total !== words.length || lengths.includes(0)) {
         throw modelProblems.error('damaged', {
           detail: `the words, lengths and groups of "${name}" do not agree`,
         });
       }
-      const lastGroup = groups.reduce((most, group) => Math.max(most, group), 0);
-      return need(ROLES_PER_GROUP * (lastGroup + 1) - 1, `${name}.groups`);
+      return need(ROLES_PER_GROUP * (largestOf(groups) + 1) - 1, `${name}.groups`);
     }
   }
 }

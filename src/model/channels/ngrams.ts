@@ -1,3 +1,4 @@
+import type { Ids } from '../ids.ts';
 import { PairTable } from './pair-table.ts';
 import type { ChannelReader } from './reader.ts';
 
@@ -11,7 +12,7 @@ export const tokenReader: ChannelReader = (placed, positions) => {
   return { ids };
 };
 
-export function bigramReader(pairs: Uint32Array /* [bigrams, 2] */): ChannelReader {
+export function bigramReader(pairs: Ids /* [bigrams, 2] */): ChannelReader {
   const rows = new PairTable(pairs.length / 2);
   for (let k = 0; 2 * k < pairs.length; k++) rows.add(pairs[2 * k]!, pairs[2 * k + 1]!, k + 1);
 

@@ -1,4 +1,5 @@
 import { countBelow } from '../../text/sorted.ts';
+import { emptyIds, type Ids, largestOf } from '../ids.ts';
 import type { WordList } from '../model.ts';
 
 /**
@@ -8,9 +9,9 @@ import type { WordList } from '../model.ts';
 export class Trie {
   /** Where each node's run of `groups` starts. */
   readonly firstGroups: Uint32Array; // [nodes + 1]
-  readonly groups: Uint32Array; // [words]
+  readonly groups: Ids; // [words]
   /** The token that leads to each node. They ascend among siblings. */
-  private readonly tokens: Uint32Array; // [nodes]
+  private readonly tokens: Ids; // [nodes]
   private readonly firstChildren: Uint32Array; // [nodes + 1]
 
   constructor(list: WordList) {
@@ -24,7 +25,7 @@ export class Trie {
     let nodes = 0;
     const nextOfLevel = [...levelSizes, 0].map((size) => (nodes += size) - size);
 
-    const tokens = (this.tokens = new Uint32Array(nodes));
+    const tokens = (this.tokens = emptyIds(nodes, largestOf(words)));
     const firstChildren = (this.firstChildren = new Uint32Array(nodes + 1).fill(1, 0, 1).fill(nodes, nodes));
     const firstGroups = (this.firstGroups = new Uint32Array(nodes + 1));
     const lastNodes = order.map((word, rank) => {
@@ -40,7 +41,7 @@ export class Trie {
 
     // A counting sort of the groups by node.
     for (let node = 1; node <= nodes; node++) firstGroups[node]! += firstGroups[node - 1]!;
-    this.groups = new Uint32Array(groups.length);
+    this.groups = emptyIds(groups.length, largestOf(groups));
     lastNodes.forEach((node, rank) => (this.groups[--firstGroups[node]!] = groups[order[rank]!]!));
   }
 

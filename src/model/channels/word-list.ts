@@ -1,4 +1,5 @@
 import type { Bags } from '../batch.ts';
+import { largestOf } from '../ids.ts';
 import type { WordList } from '../model.ts';
 import type { ChannelReader } from './reader.ts';
 import { Trie } from './trie.ts';
@@ -10,7 +11,7 @@ export const ROLES_PER_GROUP = 4;
 export function wordListReader(list: WordList): ChannelReader {
   const trie = trieOf(list);
   const { firstGroups, groups } = trie;
-  const bags = new BagBuilder(ROLES_PER_GROUP * (groups.reduce((a, b) => Math.max(a, b), 0) + 1));
+  const bags = new BagBuilder(ROLES_PER_GROUP * (largestOf(groups) + 1));
 
   function addMatches(ids: readonly number[], first: number): void {
     for (let start = 0; start < ids.length; start++) {

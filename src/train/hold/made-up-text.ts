@@ -47,7 +47,7 @@ export function madeUpText({ inputs, vocabulary, text }: Model): SentenceMaker |
 }
 
 /** Each group counts as the square root of its size, so that small groups, such as the provinces, come up too. */
-function wordChooser({ words, lengths, groups }: WordList): (random: Random) => Uint32Array {
+function wordChooser({ words, lengths, groups }: WordList): (random: Random) => WordList['words'] {
   const sizes: number[] = [];
   for (const group of groups) sizes[group] = (sizes[group] ?? 0) + 1;
   const choice = new WeightedChoice();
