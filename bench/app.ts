@@ -106,11 +106,27 @@ function frameTime(page: Page, selector: string, axis: 'scrollTop' | 'scrollLeft
 
 /** Milliseconds until the text's first highlights, and until its last. */
 async function tagNovel(page: Page): Promise<{ first: number; all: number }> {
+  // Timed inside the page, since a locator looks only every 100 ms.
+  const timing = await page.evaluateHandle(() => ({
+    first: new Promise<number>((resolve) =>
+      addEventListener(
+        'change',
+        ({ timeStamp }) => {
+          const observer = new MutationObserver(() => {
+            if (!document.querySelector('[data-tagged=false]') || !document.querySelector('mark[data-type]'))
+              return;
+            observer.disconnect();
+            resolve(performance.now() - timeStamp);
+          });
+          observer.observe(document, { childList: true, subtree: true });
+        },
+        { once: true, capture: true },
+      ),
+    ),
+  }));
   const began = performance.now();
   await pick(page, { 'novel.txt': novel });
-  await page.locator('[data-tagged=false]').waitFor();
-  await page.locator('mark[data-type]').first().waitFor();
-  const first = performance.now() - began;
+  const first = await timing.evaluate(({ first }) => first);
   await page.waitForFunction(() => document.querySelector('[data-tagged=true]'), null, { polling: 100 });
   return { first, all: performance.now() - began };
 }
