@@ -94,3 +94,13 @@ test('any corrupted byte gives the same model or a message of our own', () => {
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });
+
+test('ids past 16 bits survive writing and reading', () => {
+  const model = randomModel({ channels: ['token', 'wordList'] });
+  Object.assign(model.inputs[1], {
+    words: Uint32Array.of(70_000),
+    lengths: Uint16Array.of(1),
+    groups: Uint16Array.of(0),
+  });
+  expect(readModel(writeModel(model)).inputs[1]).toEqual(model.inputs[1]);
+});

@@ -54,7 +54,7 @@ export function randomModel(shape: ModelShape = {}): Model {
     cols,
     data: vector(rows * cols, scale),
   });
-  const ids = (length: number, below: number) => new Uint32Array(length).map(() => random() * below);
+  const ids = (length: number, below: number) => new Uint16Array(length).map(() => random() * below);
 
   const inputs = channels.map((kind): Channel => {
     if (kind === 'bigram') return { kind, embedding: matrix(41, embedding, 1), pairs: ids(80, vocabulary) };
