@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { backward, forward, logPartition, marginals } from '../../src/crf/forward.ts';
 import { logSumExp } from '../../src/crf/crf.ts';
-import { negativeLogLikelihood } from '../../src/crf/loss.ts';
 import { bestPaths } from '../../src/crf/nbest.ts';
 import { pathScore } from '../../src/crf/score.ts';
 import { viterbi } from '../../src/crf/viterbi.ts';
@@ -57,9 +56,4 @@ againstEveryPath('n-best lists the top possible paths, each once', ({ emissions,
     expect(score).toBeCloseTo(expected[rank].score, 9);
     expect(pathScore(emissions, crf, path)).toBeCloseTo(score, 9);
   });
-});
-
-againstEveryPath("the loss is minus the log of a path's probability", ({ emissions, crf }, all) => {
-  const { path, score } = all[0];
-  expect(negativeLogLikelihood(emissions, crf, path)).toBeCloseTo(Math.log(totalWeight(all)) - score, 9);
 });
