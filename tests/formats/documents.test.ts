@@ -178,6 +178,49 @@ it('refuses a PDF with a stream that unpacks past the limit', async () => {
   await expect(read({ name: 'a.pdf', bytes })).rejects.toThrow(/passes the limit of 100 MB/);
 });
 
+const paragraphsIn = (lines) => paragraphsOf([{ width: 600, lines }]).map(({ text }) => text);
+const printed = (baseline, ...cells) =>
+  lineOfRuns(
+    cells.map(([text, left]) => ({
+      text,
+      page: 1,
+      left,
+      right: left + 10 * text.length,
+      baseline,
+      size: 10,
+    })),
+  );
+
+it("joins the lines of a row's last cell where they fill it", () => {
+  const lines = [
+    printed(100, ['李明', 20], ['由经办人诸葛文', 80]),
+    printed(114, ['斌转交赵德明处', 80]),
+    printed(128, ['理', 80]),
+    printed(144, ['黄丽', 20], ['转交法务专员刘', 80]),
+    printed(158, ['思远', 105]),
+    printed(174, ['王芳', 20], ['孙丽华', 80]),
+    printed(188, ['吴志强', 80]),
+    printed(204, ['陈东', 20], ['材料已经交给他', 80]),
+    printed(218, ['以上已核对', 20]),
+  ];
+  expect(paragraphsIn(lines)).toEqual([
+    '李明 由经办人诸葛文斌转交赵德明处理',
+    '黄丽 转交法务专员刘思远',
+    '王芳 孙丽华',
+    '吴志强',
+    '陈东 材料已经交给他',
+    '以上已核对',
+  ]);
+});
+
+it('joins a tall cell, but not a list of names in two columns', () => {
+  const stack = (texts, left) => texts.map((text, i) => printed(100 + 14 * i, [text, left]));
+  const note = '已与其配偶欧阳明月及儿子王小川取得联系由周海燕跟进材料已交给孙丽华和吴志强';
+  expect(paragraphsIn([...stack(note.match(/.{1,5}/g), 20), ...stack(['同意'], 90)])).toEqual([note, '同意']);
+  const names = ['王建国', '李秀英', '陈晓东', '孙丽华', '吴志强', '郑雅文'];
+  expect(paragraphsIn([...stack(names, 20), ...stack(names, 300)])).toEqual([...names, ...names]);
+});
+
 it("joins the lines of a table's cell, but not its rows", () => {
   const cells = [
     ['王芳', 20, 100],
@@ -188,15 +231,7 @@ it("joins the lines of a table's cell, but not its rows", () => {
     ['李明', 20, 146],
     ['云南大学', 60, 146],
   ];
-  const lines = cells.map(([text, left, baseline]) => ({
-    text,
-    page: 1,
-    left,
-    right: left + 10 * text.length,
-    baseline,
-    size: 10,
-  }));
-  expect(paragraphsOf([{ width: 600, lines }]).map(({ text }) => text)).toEqual([
+  expect(paragraphsIn(cells.map(([text, left, baseline]) => printed(baseline, [text, left])))).toEqual([
     '王芳',
     '中国科学院成都生物所',
     '同意',

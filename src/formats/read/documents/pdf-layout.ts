@@ -1,17 +1,6 @@
+import { wrappedInCells } from './pdf-cells.ts';
+import type { PrintedLine } from './pdf-lines.ts';
 import { gapBetween } from './wrapping.ts';
-
-/** In points from the page's top left corner. */
-export interface PrintedLine {
-  text: string;
-  page: number;
-  left: number;
-  right: number;
-  baseline: number;
-  /** The font's size, which is also a Chinese character's width. */
-  size: number;
-  /** Whether it has a wide gap, as a table's row has. */
-  hasColumns?: boolean;
-}
 
 export interface PrintedPage {
   width: number;
@@ -28,11 +17,11 @@ const ENDS_SENTENCE = /[。！？：!?.:][”’」』）)]*$/;
 const NEIGHBOURS = 6;
 /** In characters. Anything narrower is a list or a table's cell. */
 const MIN_COLUMN_WIDTH = 8;
-const MAX_CELL_LINES = 4;
 
 /** Joins each line that was broken only for lack of room to the next, across columns and pages too. */
 export function paragraphsOf(pages: PrintedPage[]): { text: string; page: number }[] {
-  const running = runningLines(pages);
+  const inCells = new Set(pages.flatMap((page) => wrappedInCells(page.lines)));
+  const running = runningLines(pages, inCells);
   const all = pages.flatMap((page) => page.lines);
   const body = all.filter((line) => !running.has(line));
   const paragraphs: { text: string; page: number }[] = [];
@@ -46,7 +35,7 @@ export function paragraphsOf(pages: PrintedPage[]): { text: string; page: number
       continue;
     }
     const previous = body[index - 1];
-    if (open && previous && wraps(body, index - 1, pages[previous.page - 1]!.width)) {
+    if (open && previous && wraps(body, index - 1, pages[previous.page - 1]!.width, inCells)) {
       open.text += gapBetween(previous.text.at(-1), text[0]) + text;
     } else paragraphs.push((open = { text, page }));
     index++;
@@ -55,7 +44,7 @@ export function paragraphsOf(pages: PrintedPage[]): { text: string; page: number
 }
 
 /** Page numbers, and the first or last lines of a page that another page repeats at the same height. */
-function runningLines(pages: PrintedPage[]): Set<PrintedLine> {
+function runningLines(pages: PrintedPage[], inCells: Set<PrintedLine>): Set<PrintedLine> {
   const withoutNumbers = (line: PrintedLine) => line.text.replace(/\d+/g, '0');
   const keyOf = (line: PrintedLine) => `${Math.round(line.baseline)} ${withoutNumbers(line)}`;
   const outermost = pages.flatMap(({ lines, width }) => {
@@ -63,7 +52,7 @@ function runningLines(pages: PrintedPage[]): Set<PrintedLine> {
     // Each page of a form letter starts with the same prose.
     const isProse = (line: PrintedLine) =>
       [lines.indexOf(line) - 1, lines.indexOf(line)].some(
-        (i) => lines[i] && lines[i + 1] && wraps(lines, i, width),
+        (i) => lines[i] && lines[i + 1] && wraps(lines, i, width, inCells),
       );
     return byHeight.filter((line, i) => (i < 2 || i >= lines.length - 2) && !isProse(line));
   });
@@ -78,6 +67,8 @@ function runningLines(pages: PrintedPage[]): Set<PrintedLine> {
 }
 
 const hasSameSize = (a: PrintedLine, b: PrintedLine) => Math.abs(a.size - b.size) < 0.1 * a.size;
+
+const isRow = (line: PrintedLine) => line.lastCellLeft !== undefined;
 
 const isInSameColumn = (a: PrintedLine, b: PrintedLine) =>
   a === b || (hasSameSize(a, b) && Math.abs(a.left - b.left) < 5 * a.size);
@@ -101,38 +92,13 @@ function columnOf(
   };
 }
 
-/** Whether `lines[index]` goes on within a table's cell, which shows in the cell beside it starting at another height. */
-function wrapsInCell(lines: PrintedLine[], index: number): boolean {
-  const { left, right, size, page } = lines[index]!;
-  function hasShorterBelow(i: number): boolean {
-    const [upper, lower] = [lines[i], lines[i + 1]];
-    if (upper?.page !== page || lower?.page !== page || Math.abs(i - index) > MAX_CELL_LINES) return false;
-    const step = lower.baseline - upper.baseline;
-    return (
-      step > size / 2 && step < 2 * size && lower.left > upper.left - size && lower.right < upper.right + size
-    );
-  }
-  if (!hasShorterBelow(index) || right - left < 2.5 * size || FIELD_LABEL.test(lines[index + 1]!.text))
-    return false;
-  let [first, last] = [index, index + 1];
-  while (hasShorterBelow(first - 1)) first--;
-  while (hasShorterBelow(last)) last++;
-  const stepsUp = (from?: PrintedLine, to?: PrintedLine) =>
-    from?.page === page &&
-    to?.page === page &&
-    to.left >= from.right &&
-    from.baseline - to.baseline > size / 4 &&
-    from.baseline - to.baseline < MAX_CELL_LINES * 1.5 * size;
-  return stepsUp(lines[first - 1], lines[first]) || stepsUp(lines[last], lines[last + 1]);
-}
-
 /** Whether `lines[index]` goes on in the next line. */
-function wraps(lines: PrintedLine[], index: number, pageWidth: number): boolean {
+function wraps(lines: PrintedLine[], index: number, pageWidth: number, inCells: Set<PrintedLine>): boolean {
   const [line, next] = [lines[index]!, lines[index + 1]!];
   const { size } = line;
-  if (!hasSameSize(line, next) || next.hasColumns || LIST_MARK.test(next.text)) return false;
-  if (!ENDS_SENTENCE.test(line.text) && wrapsInCell(lines, index)) return true;
-  if (line.hasColumns) return false;
+  if (!hasSameSize(line, next) || isRow(next) || LIST_MARK.test(next.text)) return false;
+  if (inCells.has(line) && !ENDS_SENTENCE.test(line.text) && !FIELD_LABEL.test(next.text)) return true;
+  if (isRow(line)) return false;
 
   const column = columnOf(lines, index);
   // A Latin word or a number moves down whole, and punctuation takes a character along.

@@ -1,8 +1,20 @@
-import type { PrintedLine } from './pdf-layout.ts';
 import { gapBetween } from './wrapping.ts';
 
+/** In points from the page's top left corner. */
+export interface PrintedLine {
+  text: string;
+  page: number;
+  left: number;
+  right: number;
+  baseline: number;
+  /** The font's size, which is also a Chinese character's width. */
+  size: number;
+  /** Where its last wide gap ends, if it has any, as a table's row has. */
+  lastCellLeft?: number;
+}
+
 /** Text that was drawn in one go. */
-export type PrintedRun = Omit<PrintedLine, 'hasColumns'>;
+export type PrintedRun = Omit<PrintedLine, 'lastCellLeft'>;
 
 /** The line that runs on one baseline make. LibreOffice draws them font by font, and not from left to right. */
 export function lineOfRuns(runs: PrintedRun[]): PrintedLine {
@@ -17,7 +29,7 @@ export function lineOfRuns(runs: PrintedRun[]): PrintedLine {
       const space = gap > 0.3 ? ' ' : gap > 0.1 ? gapBetween(line.text.at(-1), run.text[0]) : '';
       line.text += space + run.text;
     }
-    line.hasColumns ||= gap > 1.5;
+    if (gap > 1.5) line.lastCellLeft = run.left;
     line.size = Math.max(line.size, run.size);
     line.right = Math.max(line.right, run.right);
   }

@@ -5,8 +5,8 @@ import { problems, type SkippedPart } from '../../problems.ts';
 import { textBudget } from '../limits.ts';
 import type { ReadContext } from '../options.ts';
 import { paragraphPassages } from '../text-lines.ts';
-import { type PrintedLine, type PrintedPage, paragraphsOf } from './pdf-layout.ts';
-import { lineOfRuns, type PrintedRun } from './pdf-lines.ts';
+import { type PrintedPage, paragraphsOf } from './pdf-layout.ts';
+import { lineOfRuns, type PrintedLine, type PrintedRun } from './pdf-lines.ts';
 import { checkStreamSizes } from './pdf-streams.ts';
 import { ideographOf, LOOK_ALIKE } from './radicals.ts';
 
