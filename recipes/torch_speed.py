@@ -8,7 +8,6 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -35,7 +34,7 @@ def main() -> None:
     characters, seconds = 0, 0.0
     for batch in ([sentences[index] for index in indices] for indices in batches):
         ids = torch.tensor([[ord(c) % VOCABULARY for c in s.text] for s in batch]).T  # [time, batch]
-        allowed = np.stack([entity_mask(len(s.text), s.entities) for s in batch], 1)  # [time, batch, tags]
+        allowed = [entity_mask(len(s.text), s.entities) for s in batch]  # each [time, tags]
         began = time.perf_counter()
         emissions = dense(dropout(lstm(dropout(embedding(ids)))[0]))  # [time, batch, tags]
         crf.surrogate_loss(emissions, allowed).backward()

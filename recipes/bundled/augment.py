@@ -20,9 +20,15 @@ RUN_ON = 0.05
 BARE_ENDINGS = 0.1
 WITH_NOISE = 0.03
 WITH_ENGLISH = 0.03
+AS_MESSAGES = 0.08  # of those in conversational genres
 
 SWAPPED_NAMES = 0.65  # in a sentence that is chosen
 PHONE_NUMBER = "0" * 11
+CONVERSATIONAL = ("chat", "social", "reviews")
+GREETINGS = ("Hi", "Hello", "Dear", "Thanks", "你好", "亲爱的", "谢谢")
+# What a form or a signature puts before a person's name, and before other things.
+PERSON_LABELS = ("姓名", "联系人", "收件人", "抄送", "负责人", "作者", "记者", "乙方", "签字", "客户", "医生")
+OTHER_LABELS = ("备注", "主题", "类型", "状态", "内容", "原因", "说明", "注意", "问题", "优点", "名称")
 TO_ASCII = str.maketrans("。“”‘’、", ".\"\"'',")
 
 
@@ -62,7 +68,25 @@ class Augmenter:
             example = self._translate_words(example, example.shipped, rng)
         if example.text[1:].endswith("。") and rng.random() < BARE_ENDINGS:
             example = _without_last(example)  # as headlines and typed queries are
+        if example.genre in CONVERSATIONAL and rng.random() < AS_MESSAGES:
+            example = self._as_message(example, rng)
         return example
+
+    def _as_message(self, example: Example, rng: random.Random) -> Example:
+        """Says who speaks or who is spoken to, as chat logs, mail and reposts do."""
+        person, handle, end = self.names.person(rng), self.names.handle(rng), len(example.text)
+        # The weight, the place, and the name with what stands before and after it
+        frames = [
+            (5, 0, "", person, ":"),
+            (2, 0, rng.choice(OTHER_LABELS), "", ":"),
+            (2, 0, "@", person, ""),
+            (1, 0, rng.choice(GREETINGS), rng.choice([person, rng.choice(self.names.latin)[0]]), ","),
+            (3, 0, rng.choice(["//@", "回复@", "@"]), handle, ":"),
+            (3, end, "@", handle, ""),
+        ]
+        _, at, before, name, after = rng.choices(frames, [frame[0] for frame in frames])[0]
+        framed, within = _splice(example, at, at, before + after), at + len(before)
+        return _splice(framed, within, within, name, "PER") if name else framed
 
     def _english(self, phrase: str, rng: random.Random) -> str:
         return rng.choices([phrase, phrase.title(), phrase.upper()], [6, 3, 1])[0].replace(" ", "")
@@ -115,6 +139,8 @@ class Augmenter:
             after = rng.choice(["", ":", ",", "("]) + self._noise(rng)
             line = _splice(line, len(text), len(text), after + ")" * after.startswith("("))
             line = _splice(line, 0, 0, rng.choice(["", "", "0.", "0、", self._noise(rng)]))
+        elif kind in ("PER", None) and rng.random() < 0.25:
+            line = _splice(line, 0, 0, rng.choice(PERSON_LABELS if kind else OTHER_LABELS) + ":")
         return line
 
 

@@ -1,5 +1,6 @@
-"""Vectors for characters, bigrams and words from bert-base-chinese, which is never fine-tuned."""
+"""bert-base-chinese: its layers, and its vectors for characters, bigrams and words."""
 
+from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from .processor import HAS_BFLOAT16
 
 REPOSITORY = "google-bert/bert-base-chinese"
 REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
-LAYERS = 6  # of 12, for half the time
-HEADS = 12
+WIDTH, HEADS = 768, 12
+VECTOR_LAYERS = 6  # of 12, for half the time
 BATCH = 256
+
+Linear = Callable[[str, Tensor], Tensor]  # applies the dense layer of that name
 
 
 class Bert:
@@ -32,30 +35,34 @@ class Bert:
     def _lookup(self, tokens: list[str]) -> list[int]:
         return [self.ids.get(t, self.ids.get(t.lower(), self.ids["[UNK]"])) for t in tokens]
 
-    def _linear(self, name: str, x: Tensor) -> Tensor:
+    def linear(self, name: str, x: Tensor) -> Tensor:
         return functional.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return functional.layer_norm(x, x.shape[-1:], weight, bias, 1e-12)
 
-    def _encode(self, ids: Tensor) -> Tensor:  # [batch, length] → [batch, length, 768]
-        x = self._norm(
+    def embed(self, texts: list[str]) -> Tensor:  # of one length → [batch, 2 + length, 768]
+        ids = torch.tensor([self._lookup(["[CLS]", *text, "[SEP]"]) for text in texts])
+        return self._norm(
             "embeddings",
             self.weights["embeddings.word_embeddings.weight"][ids]
             + self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
             + self.weights["embeddings.token_type_embeddings.weight"][0],
         )
-        for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
+
+    def encode(self, x: Tensor, layers: range, linear: Linear) -> Tensor:  # both [batch, length, 768]
+        for layer in (f"encoder.layer.{index}" for index in layers):
             query, key, value = (  # each [batch, heads, length, 64]
-                self._linear(f"{layer}.attention.self.{part}", x).unflatten(2, (HEADS, -1)).transpose(1, 2)
+                linear(f"{layer}.attention.self.{part}", x).unflatten(2, (HEADS, -1)).transpose(1, 2)
                 for part in ("query", "key", "value")
             )
-            mixed = functional.scaled_dot_product_attention(query, key, value)
-            mixed = self._linear(f"{layer}.attention.output.dense", mixed.transpose(1, 2).flatten(2))
+            # On a CPU, PyTorch's fused attention takes four times as long to differentiate.
+            mixed = (query @ key.mT * (HEADS / WIDTH) ** 0.5).softmax(3) @ value
+            mixed = linear(f"{layer}.attention.output.dense", mixed.transpose(1, 2).flatten(2))
             x = self._norm(f"{layer}.attention.output", x + mixed)
-            inner = functional.gelu(self._linear(f"{layer}.intermediate.dense", x))
-            x = self._norm(f"{layer}.output", x + self._linear(f"{layer}.output.dense", inner))
+            inner = functional.gelu(linear(f"{layer}.intermediate.dense", x))
+            x = self._norm(f"{layer}.output", x + linear(f"{layer}.output.dense", inner))
         return x
 
     def character_vectors(self, characters: list[str]) -> Tensor:  # [characters, 768]
@@ -63,12 +70,13 @@ class Bert:
 
     def word_vectors(self, words: list[str]) -> Tensor:  # [words, 768]
         """Each word is read alone, and its characters' states are averaged."""
-        vectors = torch.empty(len(words), 768)
+        vectors = torch.empty(len(words), WIDTH)
         by_length = sorted(range(len(words)), key=lambda index: len(words[index]))
         for _, equal in groupby(by_length, key=lambda index: len(words[index])):
             for batch in torch.tensor(list(equal)).split(BATCH):
-                ids = [self._lookup(["[CLS]", *words[i], "[SEP]"]) for i in batch.tolist()]
-                vectors[batch] = self._encode(torch.tensor(ids))[:, 1:-1].float().mean(1)
+                states = self.embed([words[index] for index in batch.tolist()])
+                states = self.encode(states, range(VECTOR_LAYERS), self.linear)
+                vectors[batch] = states[:, 1:-1].float().mean(1)
         return vectors
 
 

@@ -1,9 +1,13 @@
-"""A CRF that learns from partial labels: a mask of the tags allowed at each position."""
+"""A CRF that learns from partial labels, a mask of the tags allowed at each position, and from soft ones."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+
+from .labels import Mask
 
 Floats = NDArray[np.float64]
 
@@ -58,11 +62,16 @@ class Crf(nn.Module):
     def marginals(self, emissions: Tensor) -> Floats:  # both [time, batch, tags]
         return _forward_backward(*self._exponentiate(emissions))[0]
 
-    def surrogate_loss(self, emissions: Tensor, allowed: NDArray[np.bool_]) -> Tensor:
-        """Has the gradient of −log P(any allowed path), without autograd's loop over time."""
+    def surrogate_loss(self, emissions: Tensor, masks: Sequence[Mask]) -> Tensor:
+        """Has the gradient of −log P(any allowed path), without autograd's loop over time.
+
+        For soft labels, it has that of the divergence from the paths that they give under these transitions.
+        """
         potentials, steps = self._exponentiate(emissions)
+        is_soft = np.array([mask.dtype != np.bool_ for mask in masks])[:, None]  # [batch, 1]
+        given = np.where(is_soft, self._exponentiate(torch.zeros_like(emissions))[0], potentials)
         free = _forward_backward(potentials, steps)
-        bound = _forward_backward(potentials * allowed, steps)
+        bound = _forward_backward(given * np.stack(masks, 1), steps)
         by_tag, by_step = (torch.from_numpy(a - b).float() for a, b in zip(free, bound, strict=True))
         return (
             (by_tag * emissions).sum()

@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from .corpora import Sentence, Span
 from .lexicon import Entry
 
-Mask = NDArray[np.bool_]  # [time, tags]
+Allowed = NDArray[np.bool_]  # [time, tags]
+# The allowed tags or, as a soft label, the exponentiated emissions to imitate.
+Mask = NDArray[np.bool_ | np.float32]  # [time, tags]
 
 TYPES = ("PER", "LOC", "ORG")
 ENTITY_TAGS = ["O", *(f"{role}-{kind}" for kind in TYPES for role in "BIES")]
@@ -53,7 +55,7 @@ def read_spans(tags: list[str]) -> list[Span]:
     return [Span(start, end, tags[start][2:]) for start, end in zip(starts, ends, strict=True)]
 
 
-def entity_mask(length: int, entities: Iterable[Span]) -> Mask:
+def entity_mask(length: int, entities: Iterable[Span]) -> Allowed:
     tags = [0] * length
     for span in entities:
         tags[span.start : span.end] = map(ENTITY_TAGS.index, spell(span, "I"))
@@ -105,7 +107,7 @@ class Labeller:
             return Example(text, corpus, own=gold, words=words)
         return Example(text, corpus, tuple(entities), self._reconcile(sentence, gold), gold)
 
-    def _reconcile(self, sentence: Sentence, gold: Mask) -> Mask:
+    def _reconcile(self, sentence: Sentence, gold: Allowed) -> Allowed:
         """The gold labels, opened up wherever the shipped convention might have chosen otherwise."""
         text, allowed = sentence.text, gold.copy()
         for start in range(len(text)):

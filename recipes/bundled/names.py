@@ -114,9 +114,12 @@ class NameSource:
         _, _, make = rng.choices(kinds, [kind[1] if in_story else kind[0] for kind in kinds])[0]
         return fold(make())
 
-    def _handle(self, rng: random.Random) -> str:
+    def handle(self, rng: random.Random) -> str:
+        """An account's name: halves of two real ones, or a person's name or a noun with half of one."""
         first, second = rng.choices(self.handles, k=2)
-        return first[: rng.randint(1, len(first))] + second[rng.randrange(len(second)) :]
+        head, tail = first[: rng.randint(1, len(first))], second[rng.randrange(len(second)) :]
+        word = rng.choice([self.person(rng), fold(rng.choice(self.nouns))])
+        return rng.choices([head + tail, head + word, word + tail], [3, 1, 1])[0]
 
     def instead_of(self, span: Span, example: Example, rng: random.Random) -> str:
         """Another name that could stand where this one does."""
@@ -128,5 +131,5 @@ class NameSource:
             return rng.choice(self.surnames)
         is_long_in_post = example.genre == "social" and len(name) > 4 and "·" not in name
         if is_long_in_post or example.text[: span.start].endswith("@"):
-            return self._handle(rng)
+            return self.handle(rng)
         return self.person(rng, in_story=example.genre in STORIES)

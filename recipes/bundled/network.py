@@ -13,7 +13,6 @@ from .tables import Tables
 
 CHARACTER_WIDTH, BIGRAM_WIDTH, WORD_WIDTH = 96, 24, 64
 UNITS, LAYERS = 128, 2
-DROPOUT = 0.25
 
 
 class PretrainedEmbedding(nn.Module):
@@ -54,6 +53,7 @@ class Network(nn.Module):
         nn.init.normal_(self.word_list.weight, std=0.05)
         widths = [CHARACTER_WIDTH + BIGRAM_WIDTH + WORD_WIDTH] + [2 * UNITS] * (LAYERS - 1)
         self.layers = nn.ModuleList(nn.LSTM(width, UNITS, bidirectional=True) for width in widths)
+        self.dropout = 0.0
         self.ner = Head(ENTITY_TAGS)
         self.words = Head(word_tags)
         # Added to ner's emissions, these absorb each corpus's convention. They are not shipped.
@@ -64,12 +64,15 @@ class Network(nn.Module):
             return x
         # A random byte a value costs far less than PyTorch's own dropout on a CPU.
         noise = torch.empty(x.numel() // 8, dtype=torch.int64).random_(-(2**63), None)
-        return x * (noise.view(torch.uint8).view(x.shape) >= int(256 * DROPOUT)) / (1 - DROPOUT)
+        return x * (noise.view(torch.uint8).view(x.shape) >= int(256 * self.dropout)) / (1 - self.dropout)
 
-    def forward(self, features: Features) -> Tensor:  # → [time, batch, 2 · units]
+    def embed(self, features: Features) -> list[Tensor]:  # → [time, batch, width] for each channel
         characters, bigrams, rows, offsets = map(torch.from_numpy, features)
         words = self.word_list(rows, offsets).unflatten(0, characters.shape)
-        x = torch.cat([self.characters(characters), self.bigrams(bigrams), words], 2)
+        return [self.characters(characters), self.bigrams(bigrams), words]
+
+    def forward(self, features: Features) -> Tensor:  # → [time, batch, 2 · units]
+        x = torch.cat(self.embed(features), 2)
         with torch.autocast("cpu", enabled=self.training and HAS_BFLOAT16):
             for layer in self.layers:
                 x = layer(self._drop(x))[0]

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
+from torch import Tensor
 
 from .augment import Augmenter
-from .corpora import WORDS, read_corpus, read_labelled_text
+from .corpora import WORDS, Sentence, read_corpus, read_labelled_text
 from .features import Featuriser
 from .labels import Example, Labeller
 from .lexicon import read_lexicon
 from .model_file import SavedModel
 from .names import NameSource
 from .network import Network
-from .predict import Score, score
+from .predict import Score, emissions_of, score
 from .tables import Tables
-from .train import Schedule, train
+from .train import Schedule, student, train
 
 T = TypeVar("T")
 # How many times an epoch reads a corpus's sentences: those with names, and those without.
@@ -65,11 +66,13 @@ class Recipe:
             return ", ".join(f"{corpus} {100 * self.score(corpus).f1:.2f}" for corpus in corpora)
 
         checkpoint = self.run / f"{stage}.pt"
-        train(self.network, self.featurise, examples_for, report, checkpoint, schedule, self.seed)
+        learner = student(self.network, self.featurise, schedule)
+        train(learner, examples_for, report, checkpoint, schedule, self.seed)
 
-    def score(self, corpus: str) -> Score:
-        """On the corpus's dev file."""
+    def score(self, corpus: str, emit: Callable[[list[Sentence]], list[Tensor]] | None = None) -> Score:
+        """On the corpus's dev file, with the network's emissions or another model's."""
         sentences = read_corpus(self.data, corpus, "dev")
         gold = [(s.text, [*s.words, *self.labeller.entities(s)]) for s in sentences]
         head = self.network.words if corpus == WORDS else self.network.ner
-        return score(self.network, head, self.featurise, gold)
+        emissions = emit(sentences) if emit else emissions_of(self.network, self.featurise, sentences, head)
+        return score(head.crf, emissions, gold)

@@ -1,6 +1,7 @@
 """The stages of training: what each starts from, what it reads, and for how long.
 
-ner: base → everyday → self-taught → polish → the mean of those three → latin.
+ner: base → everyday → self-taught → polish → the mean of those three → latin → distilled → refined.
+Each of the last two first trains a teacher of its own.
 words: base → words.
 """
 
@@ -14,6 +15,7 @@ from . import english
 from .averaging import average
 from .bert import Bert
 from .corpora import WORDS, read_everyday_text, read_reference_text
+from .distillation import taught_examples
 from .harvest import company_names, harvest_bigrams, harvest_names, private_names
 from .labels import Example
 from .model_file import SavedModel, read_model, write_model
@@ -22,7 +24,8 @@ from .recipe import Readings, Recipe
 from .selection import Selection
 from .self_training import Prediction, predict, with_hints
 from .tables import build_tables
-from .train import Schedule
+from .teacher import Teacher
+from .train import Schedule, train
 
 SCHEDULES = {
     "base": Schedule(epochs=18, rate=4e-3, word_weight=0.3),
@@ -30,6 +33,9 @@ SCHEDULES = {
     "self-taught": Schedule(epochs=14, rate=2.5e-3),
     "polish": Schedule(epochs=3, rate=1.2e-3),
     "latin": Schedule(epochs=2, rate=2e-2, decay=0),
+    "teacher": Schedule(epochs=4, rate=7e-4, decay=0.01),  # its epochs are the parts of one pass
+    "distilled": Schedule(epochs=11, rate=2.5e-3, dropout=0.15),
+    "refined": Schedule(epochs=8, rate=1.6e-3, dropout=0.15),
     WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
 }
 
@@ -51,9 +57,14 @@ EVERYDAY_READINGS: Readings = {
 }
 SELF_TAUGHT_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.9, 0.35), "msra": (1, 0.25)}
 POLISH_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (1, 0.8), "msra": (1, 0.5), "weibo": (1.5, 1.5)}
+TEACHER_READINGS: Readings = {"everyday": (1, 0.35), "msra": (0.6, 0.15), "weibo": (1, 0.3)}
+DISTILLED_READINGS: Readings = EVERYDAY_READINGS | {"everyday": (0.45, 0.2), "msra": (0.7, 0.2)}
 
 OUTSIDE_BIAS = 0.15  # added to the emission of O, where it balances precision and recall on everyday/dev
 POLISH_SWAPPING = 0.4  # of the usual share, outside stories
+TEACHER_SWAPPING = 0.25
+TAUGHT_CHARACTERS = 445_000  # that the teacher reads, for each epoch of the stage
+TAUGHT_SHARE = 0.5  # of what the teacher has read, in each epoch
 REFERENCE_SHARE = 0.25  # of Wikipedia and the headlines, in each epoch of the second half of base
 SHORT_LINES = 6000  # an epoch
 LATIN_SENTENCES = 2500  # an epoch
@@ -110,6 +121,14 @@ def _varied(
     return varied + [recipe.augment.short_line(rng) for _ in range(SHORT_LINES)]
 
 
+def _with_latin_people(
+    recipe: Recipe, examples: list[Example], count: int, rng: random.Random
+) -> list[Example]:
+    names = [name for name, _ in english.name_list()]
+    people = [e for e in examples if any(span.type == "PER" for span in e.names)]
+    return [recipe.augment.with_latin_people(e, names, rng) for e in rng.sample(people, count)]
+
+
 def _train_everyday(recipe: Recipe, schedule: Schedule) -> None:
     """Learns the everyday corpus and its convention, and adds English words to the word list."""
     saved = _snapshot(recipe)
@@ -164,17 +183,49 @@ def _train_latin(recipe: Recipe, schedule: Schedule) -> None:
     rows = recipe.network.word_list.weight.requires_grad_()  # [rows, width]
     is_new = torch.arange(len(rows))[:, None] >= old_rows
     rows.register_hook(lambda gradient: gradient * is_new)
-    names = [name for name, _ in listed]
 
     def examples_for(_: int, rng: random.Random) -> list[Example]:
         varied = _varied(recipe, recipe.read(EVERYDAY_READINGS, rng), rng)
-        people = [e for e in varied if any(span.type == "PER" for span in e.names)]
-        swapped = [
-            recipe.augment.with_latin_people(e, names, rng) for e in rng.sample(people, LATIN_SENTENCES)
+        return _with_latin_people(recipe, varied, LATIN_SENTENCES, rng) + [
+            e for e in varied if CAPITALISED.search(e.text)
         ]
-        return swapped + [e for e in varied if CAPITALISED.search(e.text)]
 
     recipe.train("latin", schedule, examples_for)
+
+
+def _train_teacher(recipe: Recipe, stage: str, schedule: Schedule) -> Teacher:
+    """Each stage's is seeded differently, so that the student learns from both."""
+    rng = random.Random(f"{recipe.seed} {stage}")
+    torch.manual_seed(seed := rng.getrandbits(32))
+    teacher = Teacher(recipe.network, recipe.featurise)
+    examples = recipe.read(TEACHER_READINGS, rng)
+    rng.shuffle(examples)
+
+    def examples_for(epoch: int, rng: random.Random) -> list[Example]:
+        return recipe.augment.all(examples[epoch :: schedule.epochs], rng, TEACHER_SWAPPING)
+
+    def report() -> str:
+        return f"everyday {100 * recipe.score('everyday', teacher.emissions).f1:.2f}"
+
+    train(teacher.learner(), examples_for, report, recipe.run / f"{stage}-teacher.pt", schedule, seed)
+    return teacher
+
+
+def _train_distilled(recipe: Recipe, stage: str, schedules: dict[str, Schedule]) -> None:
+    saved = _snapshot(recipe)
+    recipe.start(saved.tables, saved)
+    teacher = _train_teacher(recipe, stage, schedules["teacher"])
+    taught = taught_examples(recipe, stage, teacher, TAUGHT_CHARACTERS * schedules[stage].epochs)
+    recipe.network.ner.crf.requires_grad_(False)  # soft labels hold only under these transitions
+
+    def examples_for(_: int, rng: random.Random) -> list[Example]:
+        examples = recipe.read(DISTILLED_READINGS, rng) + [e for e in taught if rng.random() < TAUGHT_SHARE]
+        varied = _varied(recipe, examples, rng, POLISH_SWAPPING)
+        prose, lines = varied[:-SHORT_LINES], varied[-SHORT_LINES:]
+        latin = (_with_latin_people(recipe, part, LATIN_SENTENCES // 4, rng) for part in (prose, lines))
+        return varied + [example for part in latin for example in part]
+
+    recipe.train(stage, schedules[stage], examples_for)
 
 
 def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
@@ -187,3 +238,5 @@ def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
     mean.weights["dense.0.bias"][mean.tags.index("O")] += OUTSIDE_BIAS
     recipe.start(mean.tables, mean)
     _train_latin(recipe, schedules["latin"])
+    for stage in ("distilled", "refined"):
+        _train_distilled(recipe, stage, schedules)
