@@ -92,10 +92,10 @@ export function teachingExperiments(corpora: string, baseFile: Uint8Array, backe
     return { run, model: readModel(file), summary };
   }
 
-  /** Names that the starting model misses in web news and Wikipedia. */
+  /** Names that the starting model misses in web news and Wikipedia. The dev files alone repeat too few of them. */
   async function misses(): Promise<Mistake[]> {
     const typeMap = parseTypeMap(readFileSync(join(corpora, 'types.json'), 'utf8'), 'types.json');
-    const texts = [...corpus('cluener/dev'), ...corpus('uner-simplified/dev')];
+    const texts = ['cluener/train', 'cluener/dev', 'uner-simplified/dev'].flatMap(corpus);
     const found = await tag(base, texts);
     return texts.flatMap(({ text, spans }, i) =>
       mapTypes(spans, typeMap)

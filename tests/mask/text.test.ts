@@ -107,7 +107,7 @@ describe('a name that is found once', () => {
     ],
     ['stays if it is a faint guess at a lone word', [['', '转正', 'PER', 0.09]], '转正', '转正'],
     [
-      'goes if it is a faint guess at a familiar name',
+      'goes if it is a faint guess at an ordinary word in a sentence',
       [['怎么，', '老王', 'PER', 0.02]],
       '怎么，老王想吃鸡了',
       '怎么，[PER1]想吃鸡了',

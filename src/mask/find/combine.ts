@@ -6,14 +6,7 @@ import { findDetails, findStreets } from './details.ts';
 import { type Finding, isLikely, isPerson, SURE } from './finding.ts';
 import { isHeadingWord } from './headings.ts';
 import type { ModelFindings } from './model.ts';
-import {
-  findPeople,
-  findRepeats,
-  hasCommonSurname,
-  isFamiliarName,
-  looksLikeName,
-  withRolesWeighed,
-} from './people.ts';
+import { findPeople, findRepeats, hasCommonSurname, looksLikeName, withRolesWeighed } from './people.ts';
 
 /** Everything that may be masked in a text. */
 export function combine(text: string, model: ModelFindings): Finding[] {
@@ -69,19 +62,11 @@ function isCommonNoun(text: string): boolean {
   return COMMON_NOUN.test(key) || (/^\p{sc=Han}{2,4}$/u.test(key) && isHeadingWord(key));
 }
 
-const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
-
-/** Whether a guess is an ordinary word, such as 租金, or part of one. */
-export function liesInWord(before: string, name: string, after: string): boolean {
-  const { index, segment } = segmenter.segment(before + name + after).containing(before.length)!;
-  return /^\p{sc=Han}{2}/u.test(segment) && index + segment.length >= before.length + name.length;
-}
-
 const CONTEXT_REACH = 10;
 const LEAST_CONTEXT = 4;
 
 /**
- * A faint guess at an ordinary word is seldom right. And without some Chinese around it, as in a cell, a form or a log, the model sees a faint name in any word. There a
+ * Without some Chinese around it, as in a cell, a form or a log, the model sees a faint name in any word. There a
  * guess must be stronger, or have the shape of a name.
  */
 function withContextWeighed(text: string, guess: Finding): Finding {
@@ -91,10 +76,6 @@ function withContextWeighed(text: string, guess: Finding): Finding {
   const before = /.*$/.exec(text.slice(Math.max(0, start - CONTEXT_REACH), start))![0];
   const after = /.*/.exec(text.slice(end, end + CONTEXT_REACH))![0];
   const hasContext = ((before + after).match(/\p{sc=Han}/gu)?.length ?? 0) >= LEAST_CONTEXT;
-  const hasSurname =
-    hasCommonSurname(name) || isFamiliarName(name) || isFamiliarName(before.slice(-1) + name);
-  if (probability < 0.1 && isLikely(guess) && liesInWord(before, name, after) && !hasSurname)
-    return { ...guess, isDoubtful: true };
   const isWordOrSign = name.length === 1 || /^[a-z\d\s._-]+$/.test(name);
   const least = hasCommonSurname(name) ? 0 : looksLikeName(name) ? 0.1 : isWordOrSign ? SURE : 0.3;
   return hasContext || probability >= least ? guess : { ...guess, isDoubtful: true };

@@ -4,7 +4,7 @@ import { NameIndex } from '../../text/names.ts';
 import { toUtf16 } from '../../text/offsets.ts';
 import type { Section } from '../section.ts';
 import { inModelTerms } from '../types.ts';
-import { combine, coverageOf, liesInWord } from './combine.ts';
+import { combine, coverageOf } from './combine.ts';
 import { type Finding, isPerson, SURE } from './finding.ts';
 import { type Control, findWithModel } from './model.ts';
 import { hasCommonSurname, looksLikeName } from './people.ts';
@@ -68,6 +68,10 @@ export async function findInSections(
   );
 }
 
+const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
+
+const isOneWord = (text: string): boolean => segmenter.segment(text).containing(0)!.segment === text;
+
 /** Labels are full of codes, time stamps and English words, which the model and the patterns take for more. */
 function countsInLabel(
   text: string,
@@ -75,7 +79,7 @@ function countsInLabel(
 ): boolean {
   if (source === 'pattern') return type !== 'CARD' || value.length >= 15;
   const name = text.slice(start, end);
-  const hasRareSurname = isPerson({ type }) && /^\p{sc=Han}{2,4}$/u.test(name) && !liesInWord('', name, '');
+  const hasRareSurname = isPerson({ type }) && /^\p{sc=Han}{2,4}$/u.test(name) && !isOneWord(name);
   const least = hasCommonSurname(name) ? 0.1 : hasRareSurname ? 0.3 : looksLikeName(name) ? 0.5 : SURE;
   return source === 'user' || (/\p{sc=Han}./u.test(name) && probability >= least);
 }

@@ -20,7 +20,6 @@ const SURNAME = `(?:${COMPOUND_SURNAMES}|[${SURNAMES}])`;
 const COMMONEST_SURNAMES = SURNAMES.slice(0, 100);
 
 const CHINESE_NAME = new RegExp(`^${SURNAME}\\p{sc=Han}{1,2}$`, 'u');
-const FAMILIAR_NAME = new RegExp(`^[老小][${COMMONEST_SURNAMES}]$`);
 /** How headings and common nouns end, and given names hardly ever do. */
 const NOUN_ENDING = /[号位级额绩间别龄址式称期量门务族注名数态况型类价目话件码人者部室院局司的了是款率方]$/;
 const COMMON_WORD =
@@ -37,9 +36,6 @@ export function looksLikeName(text: string): boolean {
 
 export const hasCommonSurname = (text: string): boolean =>
   COMMONEST_SURNAMES.includes(nameKey(text)[0]!) && looksLikeName(text);
-
-/** 老王 and 小李, which a dictionary takes for ordinary words. */
-export const isFamiliarName = (text: string): boolean => FAMILIAR_NAME.test(nameKey(text));
 
 /** Whether a column's cells are people's names: nearly all have the shape, and most have a very common surname. */
 export function areNames(cells: readonly string[]): boolean {
