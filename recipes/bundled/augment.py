@@ -20,7 +20,7 @@ RUN_ON = 0.05
 BARE_ENDINGS = 0.1
 WITH_NOISE = 0.03
 WITH_ENGLISH = 0.03
-AS_MESSAGES = 0.08  # of those in conversational genres
+AS_MESSAGES = 0.1  # of those in conversational genres
 
 SWAPPED_NAMES = 0.65  # in a sentence that is chosen
 PHONE_NUMBER = "0" * 11
@@ -80,7 +80,7 @@ class Augmenter:
             (5, 0, "", person, ":"),
             (2, 0, rng.choice(OTHER_LABELS), "", ":"),
             (2, 0, "@", person, ""),
-            (1, 0, rng.choice(GREETINGS), rng.choice([person, rng.choice(self.names.latin)[0]]), ","),
+            (4, 0, rng.choice(GREETINGS), rng.choice([person, rng.choice(self.names.latin)[0]]), ","),
             (3, 0, rng.choice(["//@", "回复@", "@"]), handle, ":"),
             (3, end, "@", handle, ""),
         ]

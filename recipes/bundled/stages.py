@@ -1,7 +1,7 @@
 """The stages of training: what each starts from, what it reads, and for how long.
 
-ner: base → everyday → self-taught → polish → the mean of those three → latin → distilled → refined.
-Each of the last two first trains a teacher of its own.
+ner: base → everyday → self-taught → polish → the mean of those three → latin → distilled → refined →
+the mean of those two, each of which first trains a teacher of its own.
 words: base → words.
 """
 
@@ -35,7 +35,7 @@ SCHEDULES = {
     "latin": Schedule(epochs=2, rate=2e-2, decay=0),
     "teacher": Schedule(epochs=4, rate=7e-4, decay=0.01),  # its epochs are the parts of one pass
     "distilled": Schedule(epochs=11, rate=2.5e-3, dropout=0.15),
-    "refined": Schedule(epochs=8, rate=1.6e-3, dropout=0.15),
+    "refined": Schedule(epochs=11, rate=1.8e-3, dropout=0.15),
     WORDS: Schedule(epochs=12, rate=3e-3, word_weight=1),
 }
 
@@ -238,5 +238,9 @@ def train_ner(recipe: Recipe, schedules: dict[str, Schedule]) -> None:
     mean.weights["dense.0.bias"][mean.tags.index("O")] += OUTSIDE_BIAS
     recipe.start(mean.tables, mean)
     _train_latin(recipe, schedules["latin"])
+    results = []
     for stage in ("distilled", "refined"):
         _train_distilled(recipe, stage, schedules)
+        results.append(_snapshot(recipe))
+    mean = average(results)
+    recipe.start(mean.tables, mean)

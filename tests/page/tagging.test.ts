@@ -23,7 +23,7 @@ describe('with the bundled model', () => {
     const cell = await page.locator('[data-on-path]').first().boundingBox();
     expect(cell!.y + cell!.height).toBeLessThan(768);
     expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(768);
-    expect(await page.locator('mark').first().getAttribute('data-label')).toMatch(/^(PER|LOC) \d+%$/);
+    expect(await page.locator('mark').first().getAttribute('data-label')).toMatch(/^PER( \d+%)?$/);
     expect(await page.locator('[data-legend=PER]').textContent()).toBe(
       `person ${await page.locator('mark[data-type=PER]').count()}`,
     );

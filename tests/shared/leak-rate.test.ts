@@ -62,6 +62,6 @@ test('masking hides what docs/masking.md says of everyday/test, and no more of t
   expect(percent('PER')).toBeGreaterThanOrEqual(claimed('People'));
   expect(percent('LOC')).toBeGreaterThanOrEqual(claimed('Places'));
   expect(percent('ORG')).toBeGreaterThanOrEqual(claimed('Organisations'));
-  expect(percent('as names')).toBeLessThanOrEqual(claimed('Other characters, masked as names'));
+  expect(percent('as names')).toBeLessThanOrEqual(Math.min(2, claimed('Other characters, masked as names')));
   expect(percent('as anything')).toBeLessThanOrEqual(claimed('Other characters, with'));
 });

@@ -7,10 +7,10 @@ export interface Example {
 }
 
 export const EXAMPLES: Example[] = [
-  // The page opens on this one. Its first sentence, "Washington was angry about it", could mean the man or the city.
+  // The page opens on this one. Its first sentence, "Washington was angry at the time", could mean the man or the city.
   {
     title: { en: 'A man or a city?', zh: '人还是城？' },
-    text: `华盛顿对此很生气。那是1782年，一位上校写信劝他当美国的国王。
+    text: `华盛顿当时很生气。那是1782年，一位上校写信劝他当美国的国王。
 七年后，他在纽约就任总统，请杰斐逊主持国务院，汉密尔顿主持财政部。`,
   },
   {

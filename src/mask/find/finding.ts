@@ -12,7 +12,7 @@ export interface Finding extends KnownName {
 }
 
 /** A character is masked from these probabilities of lying in a person's name, or another. Chosen on everyday/dev. */
-const LIKELY = { person: 0.007, other: 0.3 };
+const LIKELY = { person: 0.01, other: 0.3 };
 /** A name is masked in every document from this probability. */
 export const SURE = 0.75;
 /** Below this share of its threshold a guess is not even listed as a near miss. */
