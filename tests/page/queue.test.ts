@@ -84,7 +84,7 @@ test('goes from raw text and two seed words to a small model that finds the new 
     '上海 LOC',
     '阿司匹林 DRUG',
   ]);
-  expect(await found('太阳出来了，王芳去清华大学上课。')).toEqual(['王芳 PER', '清华大学 ORG']);
+  expect(await found('作业写完了，王芳去清华大学上课。')).toEqual(['王芳 PER', '清华大学 ORG']);
 
   await button(page, 'Report').click();
   expect(await page.locator('[data-figure=learnt]').textContent()).toMatch(/^(\d+) of \1$/);
