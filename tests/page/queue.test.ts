@@ -165,6 +165,31 @@ async function startWithToyModel(sentences: string[], type = '') {
   return page;
 }
 
+test('offers each sentence once, even if answers and undos outrun the tagging', async () => {
+  const sentences = ['王芳在杭州教书。', '李明明天去北京。', '昆明有3所大学。'];
+  const page = await startWithToyModel(sentences);
+  const offered = [await sentenceOf(page)];
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    window.tagging = Promise.resolve();
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const send = () => post.call(this, message, ...rest);
+      if (message.path?.[0] !== 'tagSentences') return send();
+      window.tagging = window.tagging.then(() => new Promise((go) => setTimeout(go, 800))).then(send);
+    };
+  });
+  for (const key of ['s', 'z', 's']) await page.keyboard.press(key);
+  while (offered.length < sentences.length) {
+    offered.push(await sentenceOf(page));
+    await answer(page, 's');
+  }
+  await page.evaluate(() => window.tagging.then(() => new Promise((go) => setTimeout(go, 300))));
+  await expect
+    .poll(() => page.getByRole('group', { name: 'The sentence to check' }).textContent())
+    .toMatch(/^No sentence is left to check/);
+  expect(offered.toSorted()).toEqual(sentences.toSorted());
+});
+
 test('a type that is made late offers the checked sentences again, with the names marked since', async () => {
   const page = await startWithToyModel(['王芳在杭州教书。', '李明在昆明教书。']);
   const first = await sentenceOf(page);

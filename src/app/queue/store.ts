@@ -86,7 +86,8 @@ export async function rank(): Promise<void> {
       offers: [...state.offers.filter(({ isChecked }) => isChecked), ...offers],
       isRanking: false,
     }));
-    if (!useQueue.getState().card && offers.length > 0) await showNext();
+    const now = useQueue.getState();
+    if (!now.card && now.offers.length > 0) await showNext();
   } catch (error) {
     if (!(error instanceof WorkerEndedError && worker !== ranking))
       useQueue.setState({ error, isRanking: false });
@@ -141,17 +142,24 @@ async function cardOf(offer: Offer): Promise<Card> {
   return { ...offer, suggested, corrections, names: suggested };
 }
 
+/** An offer stays in the queue until its card is ready, so whatever happens meanwhile neither loses nor repeats it. */
 async function showNext(): Promise<void> {
-  const { offers, answers, isRanking } = useQueue.getState();
+  const { offers: all, answers, isRanking } = useQueue.getState();
   const isSkipped = ({ text }: Offer) =>
     answers.some((answer) => answer.kind === 'skip' && answer.card.text === text);
-  const [next, ...rest] = offers.filter((offer) => isOpen(offer) && !isSkipped(offer));
-  useQueue.setState({ offers: rest, card: undefined });
+  const offers = all.filter((offer) => isOpen(offer) && !isSkipped(offer));
+  const [next, ...rest] = offers;
+  useQueue.setState({ offers, card: undefined });
   if (!next) return isRanking ? undefined : rank();
-  if (rest.length === OFFERS_IN_RESERVE && !isRanking) void rank();
-  const card = await cardOf(next);
-  // An undo may have brought another card back meanwhile.
-  useQueue.setState((state) => (state.card ? { offers: [next, ...state.offers] } : { card }));
+  const outcome = await cardOf(next).then(
+    (card) => ({ card, offers: rest }),
+    (error: unknown) => ({ error }),
+  );
+  const now = useQueue.getState();
+  // An undo has brought a card back, or a later call has taken over.
+  if (now.card || now.offers !== offers) return;
+  useQueue.setState(outcome);
+  if ('card' in outcome && rest.length === OFFERS_IN_RESERVE && !now.isRanking) void rank();
 }
 
 export async function answer(kind: Answer): Promise<void> {
