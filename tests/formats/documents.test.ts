@@ -172,10 +172,18 @@ it('puts a line in reading order, where LibreOffice drew it font by font', () =>
   expect(lineOfRuns(runs)).toMatchObject({ text: '她说：“我们在2031年到 昆明', left: 0, right: 139 });
 });
 
-it('refuses a PDF with a stream that unpacks past the limit', async () => {
-  const head = Buffer.from('%PDF-1.4\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\r\n');
-  const bytes = Buffer.concat([head, deflateSync(Buffer.alloc(101e6, ' '), { level: 1 })]);
-  await expect(read({ name: 'a.pdf', bytes })).rejects.toThrow(/passes the limit of 100 MB/);
+it('refuses a PDF with a stream that unpacks past the limit, in one go or in two', async () => {
+  const once = deflateSync(Buffer.alloc(101e6, ' '), { level: 1 });
+  for (const [filter, stream] of [
+    ['/FlateDecode', once],
+    ['[/Fl /FlateDecode]', deflateSync(once)],
+  ]) {
+    const bytes = Buffer.concat([
+      Buffer.from(`%PDF-1.4\n1 0 obj\n<< /Filter ${filter} >>\nstream\r\n`),
+      stream,
+    ]);
+    await expect(read({ name: 'a.pdf', bytes })).rejects.toThrow(/passes the limit of 100 MB/);
+  }
 });
 
 const paragraphsIn = (lines) => paragraphsOf([{ width: 600, lines }]).map(({ text }) => text);

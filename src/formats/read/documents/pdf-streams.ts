@@ -3,6 +3,7 @@ import { byteBudget } from '../limits.ts';
 
 const MAX_STREAM_BYTES = 100e6;
 const KEYWORD = new TextEncoder().encode('stream');
+const FLATE_FILTER = /\/Fl(ateDecode)?\b/g;
 /** Reading text unpacks no picture or attachment. */
 const NEVER_UNPACKED = /\/(Image|EmbeddedFile)\b/;
 
@@ -13,12 +14,21 @@ export function checkStreamSizes(bytes: Uint8Array, file: string): void {
     const dictionary = String.fromCharCode(...bytes.subarray(Math.max(0, at - 1000), at))
       .split(/\bobj\b/)
       .at(-1)!;
-    if (dictionary.endsWith('end') || !dictionary.includes('/Fl') || NEVER_UNPACKED.test(dictionary))
-      continue;
+    const layers = dictionary.match(FLATE_FILTER)?.length;
+    if (dictionary.endsWith('end') || !layers || NEVER_UNPACKED.test(dictionary)) continue;
     const afterKeyword = at + KEYWORD.length;
-    const spend = byteBudget(MAX_STREAM_BYTES, file);
-    const stream = new Inflate();
-    stream.onData = ({ length }) => spend(length);
-    stream.push(bytes.subarray(afterKeyword + (bytes[afterKeyword] === 0x0d ? 2 : 1)));
+    unpacker(layers, file).push(bytes.subarray(afterKeyword + (bytes[afterKeyword] === 0x0d ? 2 : 1)));
   }
+}
+
+/** A stream may be compressed several times over, and each layer is held to the limit. */
+function unpacker(layers: number, file: string): Inflate {
+  const spend = byteBudget(MAX_STREAM_BYTES, file);
+  const inner = layers > 1 ? unpacker(layers - 1, file) : undefined;
+  const stream = new Inflate();
+  stream.onData = (chunk) => {
+    spend(chunk.length);
+    inner?.push(chunk);
+  };
+  return stream;
 }
