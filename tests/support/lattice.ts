@@ -46,7 +46,7 @@ export const showView = (page: Page, name: string) => page.getByRole('radio', { 
 
 /** The answer to the question with this title, once it is there. */
 export async function answerTo(page: Page, title: string) {
-  const why = page.locator('[data-why][aria-busy=false]', {
+  const why = page.locator('[data-lattice][aria-busy=false] [data-why][aria-busy=false]', {
     has: page.getByRole('heading', { name: title }),
   });
   return (await why.locator('[data-answer]').textContent())!;

@@ -10,7 +10,8 @@ import { useTraining } from './store.ts';
 /** Asks, before the run, whether a new type is an old one under another name. `onAnswer` starts the run again. */
 export function Question({ onAnswer }: { onAnswer(): Promise<void> }): ReactNode {
   const t = useMessages();
-  const question = useTraining((state) => state.question);
+  // No run can start until the worker that asked has ended.
+  const question = useTraining((state) => (state.activity ? undefined : state.question));
   if (!question) return null;
   const { type, oldType } = question;
   function answer(target: string): void {
