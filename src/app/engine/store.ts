@@ -158,7 +158,8 @@ async function currentPool(): Promise<Pool> {
 /** A job that a swap cuts short runs again on the new model, so no answer comes from an old one. */
 async function run<T>(job: (worker: WorkerHandle) => Promise<T>, bulk?: boolean): Promise<T> {
   for (;;) {
-    const used = await currentPool();
+    // With no wait, the worker has the job before the page is drawn again.
+    const used = pool ?? (await currentPool());
     if (used.closed) continue;
     try {
       return await used.run(job, bulk);

@@ -25,6 +25,7 @@ export class WorkerHandle extends Connection<EngineApi> {
   /** The calls that have not been answered. */
   load = 0;
 
+  private isOpen = false;
   private options: SentenceOptions | undefined;
 
   constructor({ file, backend, onFallback }: EngineSetup) {
@@ -35,7 +36,8 @@ export class WorkerHandle extends Connection<EngineApi> {
   override async call<T>(job: (remote: Remote<EngineApi>) => Promise<T>): Promise<T> {
     this.load++;
     try {
-      await this.opened;
+      if (!this.isOpen) await this.opened;
+      this.isOpen = true;
       return await super.call(job);
     } finally {
       this.load--;
