@@ -11,6 +11,9 @@ import { Workbench, type WorkbenchProps } from './Workbench.tsx';
 const TOP_PATHS = 10;
 const NO_PINS: readonly Pin[] = [];
 
+/** While the last sentence's lattice stands in for the one being computed, it shows nothing of the new one. */
+const STANDING_IN = { pins: NO_PINS, focus: undefined, gold: undefined };
+
 interface Props extends Pick<
   WorkbenchProps,
   'choices' | 'change' | 'focus' | 'gold' | 'onClose' | 'children'
@@ -19,7 +22,7 @@ interface Props extends Pick<
 }
 
 /** A lattice with its controls. Whatever goes deeper than the grid loads when it is first used. */
-export function Explorer({ source, ...props }: Props): ReactNode {
+export function Explorer({ source, focus, gold, ...props }: Props): ReactNode {
   const words = useWording();
   const { choices, change } = props;
   const { subject } = source;
@@ -36,14 +39,14 @@ export function Explorer({ source, ...props }: Props): ReactNode {
   );
   useEffect(() => () => void dropPinsOf(subject), [subject]);
 
+  const isCurrent = decoded?.source.subject === subject;
   return (
     <div className={styles.explorer} aria-busy={pending} data-lattice>
       {decoded?.lattice.tokens.length ? (
         <Workbench
           {...props}
-          {...{ decoded, error, pins }}
-          current={decoded.source.subject === subject}
-          setPins={(pins) => change({ pinned: { subject, pins } })}
+          {...{ decoded, error }}
+          {...(isCurrent ? { pins, focus, gold } : STANDING_IN)}
         />
       ) : (
         <>

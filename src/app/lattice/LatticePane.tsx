@@ -11,6 +11,8 @@ import { useWording } from './messages.ts';
 import { closeLattice, subjectOf, useLatticeChoices } from './store.ts';
 import type { Source } from './useLattice.ts';
 
+const NOTES = <LongSentenceNote />;
+
 /** The lattice of the selected sentence, as the active backend computes it. */
 export function LatticePane(): ReactNode {
   const words = useWording();
@@ -33,7 +35,7 @@ export function LatticePane(): ReactNode {
       explain: (options) => explain(text, { ...known, ...options }, tagging),
       hasNetwork: true,
       link: linkToSelection,
-      preview: previewEntities,
+      preview: (entities) => useSelection.getState().text === text && previewEntities(entities),
     }),
     [generation, text, known, tagging],
   );
@@ -44,7 +46,7 @@ export function LatticePane(): ReactNode {
         change={useLatticeChoices.setState}
         onClose={closeLattice}
       >
-        <LongSentenceNote />
+        {NOTES}
       </Explorer>
     </section>
   );

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { lazy, memo, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { Span } from '../../crf/spans.ts';
 import type { Pin } from '../../engine/types.ts';
 import type { Range } from '../../text/ranges.ts';
@@ -22,13 +22,10 @@ export interface WorkbenchProps {
   decoded: Decoded;
   /** Why the pins could not be decoded. */
   error?: unknown;
-  /** False while the last sentence's lattice stands in for the one being computed. */
-  current: boolean;
   choices: LatticeChoices;
   change(part: Partial<LatticeChoices>): void;
   /** As asked for, which the lattice may not yet honour. */
   pins: readonly Pin[];
-  setPins(pins: readonly Pin[]): void;
   /** The part of the text to scroll to and shade. */
   focus?: Range;
   gold?: readonly Span[];
@@ -37,11 +34,10 @@ export interface WorkbenchProps {
   children?: ReactNode;
 }
 
-/** A decoded lattice: its grid, the notes under it, and the open tool beside it. */
-export function Workbench(props: WorkbenchProps): ReactNode {
-  const { decoded, error, current, choices, change, pins, setPins, onClose, children } = props;
+/** A decoded lattice: its grid, the notes under it, and the open tool beside it. Typing does not wait for it to be drawn again. */
+export const Workbench = memo(function Workbench(props: WorkbenchProps): ReactNode {
+  const { decoded, error, choices, change, pins, focus, gold, onClose, children } = props;
   const { source, lattice } = decoded;
-  const { focus, gold } = current ? props : {};
   const words = useWording();
   const { scene, reveal, showPosition, mark, setThrough } = useScene(decoded, choices, pins, { focus, gold });
 
@@ -54,8 +50,8 @@ export function Workbench(props: WorkbenchProps): ReactNode {
       cell ? { subject: source.subject, cell, active: true } : last && { ...last, active: false },
     );
 
+  const setPins = (pins: readonly Pin[]): void => change({ pinned: { subject: source.subject, pins } });
   function togglePin({ position, tag: index }: Cell): void {
-    if (!current) return;
     const tag = lattice.tags[index]!;
     const others = pins.filter((pin) => pin.position !== position);
     const wasPinned = pins.some((pin) => pin.position === position && pin.tag === tag);
@@ -64,7 +60,7 @@ export function Workbench(props: WorkbenchProps): ReactNode {
 
   // The text shows the chosen path or, failing that, the pinned one.
   const chosen = scene.traces.some(({ kind }) => kind === 'chosen') ? scene.entities : undefined;
-  const previewed = current && (chosen ?? (pins.length > 0 && !error && lattice.paths[0]!.entities));
+  const previewed = chosen ?? (pins.length > 0 && !error && lattice.paths[0]!.entities);
   useEffect(() => {
     if (!previewed) return;
     source.preview?.(previewed);
@@ -98,7 +94,7 @@ export function Workbench(props: WorkbenchProps): ReactNode {
           <Legend scene={scene} hasGold={!!gold && source.hasNetwork} />
           {children}
           <Suspense fallback={hint}>
-            {(pins.length > 0 || gold) && current ? (
+            {pins.length > 0 || gold ? (
               <PathNotes {...{ scene, error, pins, setPins }} hasGold={!!gold} />
             ) : (
               hint
@@ -126,4 +122,4 @@ export function Workbench(props: WorkbenchProps): ReactNode {
       </div>
     </>
   );
-}
+});
