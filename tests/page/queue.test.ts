@@ -225,6 +225,13 @@ test('asks before retraining on a type that matches an old one, and offers the m
     await dragOver(page, (await sentenceOf(page)).slice(0, 2));
     await answer(page, 'a');
   }
+  // The question comes a while before its worker ends.
+  await page.evaluate(() => {
+    const listen = Worker.prototype.addEventListener;
+    Worker.prototype.addEventListener = function (type, listener) {
+      listen.call(this, type, (event) => setTimeout(listener, 1000, event));
+    };
+  });
   await page.keyboard.press('r');
   await expect.poll(() => alerts(page)).toEqual([expect.stringContaining('NAME looks like PER')]);
   await button(page, 'Treat NAME as PER').click();
