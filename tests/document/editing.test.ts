@@ -296,3 +296,18 @@ it('keeps what two tabs changed at the same moment', () => {
     { start: 5, end: 7, type: 'LOC' },
   ]);
 });
+
+it('undoes a run of typing as one step, and typing over it as another', () => {
+  let state = stateOf({ text: '' });
+  for (const changes of [
+    { from: 0, insert: '南' },
+    { from: 1, insert: '京' },
+    { from: 0, to: 2, insert: '高' },
+    { from: 1, insert: '峰' },
+  ])
+    state = state.update({ changes, userEvent: 'input.type' }).state;
+  const texts = [state.doc.toString()];
+  while (undo({ state, dispatch: (transaction) => (state = transaction.state) }))
+    texts.push(state.doc.toString());
+  expect(texts).toEqual(['高峰', '南京', '']);
+});

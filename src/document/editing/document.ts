@@ -1,5 +1,5 @@
 import { history } from '@codemirror/commands';
-import { EditorState, RangeSet, type Text } from '@codemirror/state';
+import { EditorState, RangeSet, type Text, type Transaction } from '@codemirror/state';
 import type { Span } from '../../crf/spans.ts';
 import type { Correction } from '../../engine/types.ts';
 import type { Range } from '../../text/ranges.ts';
@@ -27,6 +27,13 @@ export interface Content extends Partial<Record<LabelKind, readonly Correction[]
 /** A pause in the typing this long starts a new step of the history. */
 const TYPING_PAUSE_MS = 1500;
 
+/** Typing over text is a step of its own, even if the editor hears of the selection only with the key. */
+function continuesTyping({ changes }: Transaction, isAdjacent: boolean): boolean {
+  let replaces = false;
+  changes.iterChangedRanges((from, to, start, end) => (replaces ||= from < to && start < end));
+  return isAdjacent && !replaces;
+}
+
 // With one separator, a carriage return stays in the text as it was found.
 const TEXT = [EditorState.lineSeparator.of('\n'), surrogatePairs];
 
@@ -49,7 +56,7 @@ export function stateOf(content: Content): EditorState {
     extensions: [
       TEXT,
       annotations.init((state) => annotationsOf(state, content)),
-      history({ minDepth: 200, newGroupDelay: TYPING_PAUSE_MS }),
+      history({ minDepth: 200, newGroupDelay: TYPING_PAUSE_MS, joinToEvent: continuesTyping }),
     ],
   });
 }
