@@ -11,6 +11,7 @@ import { useWording } from './messages.ts';
 import { closeLattice, subjectOf, useLatticeChoices } from './store.ts';
 import type { Source } from './useLattice.ts';
 
+/** One element for every render, so that the memoised workbench sees no change. */
 const NOTES = <LongSentenceNote />;
 
 /** The lattice of the selected sentence, as the active backend computes it. */
